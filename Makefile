@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt
+
+.PHONY: run test lint pins
+
+# Options go in ARGS: make run ARGS="--port 9000"
+run: .venv/installed
+	@exec $(BIN)/duelctl serve $(ARGS)
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	DUELS_DATA_DIR=.mypy_cache/data $(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs uv. Keeps the present pins where it can; ARGS=--upgrade moves them.
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
+		--custom-compile-command "make pins" --output-file requirements.txt pyproject.toml $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into .venv ..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into .venv, with the development tools ..."
+	@$(INSTALL) --editable ".[dev]"
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Two players, the same cards, one after the other."""

@@ -1,0 +1,79 @@
+"""Everything that can be asked of a duel."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from duels.rules.events import Note, PlayerId, RatingChange
+from duels.rules.game import Move
+from duels.rules.settings import Rules
+
+
+class Open(Struct, frozen=True):
+    duel: str
+    rules: Rules
+    players: tuple[PlayerId, ...]
+    quick: bool = False
+    rated: bool = False
+    tournament: str | None = None
+
+
+class Command(Struct, frozen=True):
+    """A command to a duel that is already open."""
+
+
+class Invite(Command, frozen=True):
+    player: PlayerId
+    until: datetime
+
+
+class Join(Command, frozen=True):
+    player: PlayerId
+    by_quick_match: bool = False
+
+
+class Decline(Command, frozen=True):
+    player: PlayerId
+
+
+class Cancel(Command, frozen=True):
+    player: PlayerId
+
+
+class Start(Command, frozen=True):
+    player: PlayerId
+    client_seed: str = ""
+
+
+class Act(Command, frozen=True):
+    player: PlayerId
+    move: Move
+    step: int | None = None
+
+
+class CloseWindow(Command, frozen=True):
+    player: PlayerId
+    until: datetime
+
+
+class EndOverdue(Command, frozen=True):
+    """`excused` says that a player who should have started was busy in another tournament game."""
+
+    excused: bool = False
+
+
+class Extend(Command, frozen=True):
+    seconds: int
+    note: Note
+
+
+class Void(Command, frozen=True):
+    note: Note
+
+
+class Rate(Command, frozen=True):
+    changes: tuple[RatingChange, ...]
+
+
+class Unrate(Command, frozen=True):
+    note: Note

@@ -1,0 +1,154 @@
+"""A duel: two games on one deal. Its state is a fold over its events."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from duels.rules import events as e
+from duels.rules.game import Game
+from duels.rules.game import evolve as evolve_game
+from duels.rules.settings import Rules
+from duels.rules.span import Span
+
+SEATS = 2
+Status = Literal["open", "active", "finished", "cancelled"]
+SeatStatus = Literal["waiting", "playing", "finished", "no_show"]
+
+
+class Duel(Struct, frozen=True, omit_defaults=True):
+    id: str
+    opened_at: datetime
+    rules: Rules
+    commitment: str
+    players: tuple[e.PlayerId, ...]
+    quick: bool = False
+    for_rating: bool = False
+    tournament: str | None = None
+    invitation: e.PlayerInvited | None = None
+    window: Span | None = None  # to start in or, while a seat is free, to fill it
+    client_seed: str = ""
+    games: tuple[Game, ...] = ()  # in the order they started
+    no_shows: tuple[e.StartMissed, ...] = ()
+    closed_as: Literal["finished", "cancelled"] | None = None
+    ended_at: datetime | None = None
+    winner: e.PlayerId | None = None
+    server_seed: str | None = None
+    rating_changes: tuple[e.RatingChange, ...] = ()
+
+    @property
+    def status(self) -> Status:
+        return self.closed_as or ("active" if self.is_full else "open")
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.players) == SEATS
+
+    @property
+    def is_over(self) -> bool:
+        return self.closed_as is not None
+
+    @property
+    def is_rated(self) -> bool:
+        return bool(self.rating_changes) if self.is_over else self.for_rating
+
+    @property
+    def invited(self) -> e.PlayerId | None:
+        return self.invitation.player if self.invitation else None
+
+    @property
+    def first(self) -> e.PlayerId | None:
+        return self.games[0].player if self.games else None
+
+    @property
+    def running_game(self) -> Game | None:
+        return self.games[-1] if self.games and not self.games[-1].end else None
+
+    @property
+    def yet_to_start(self) -> list[e.PlayerId]:
+        return [player for player in self.players if not self.game_of(player)]
+
+    @property
+    def due_at(self) -> datetime | None:
+        """The next instant at which a clock, left alone, changes the duel."""
+        game = self.running_game
+        times = (
+            game.due_at if game else None,
+            self.window.until if self.window else None,
+            self.invitation.until if self.invitation else None,
+        )
+        return min((time for time in times if time), default=None)
+
+    @property
+    def clocks_run_out(self) -> list[Span]:
+        """The clocks behind each timeout, closed window and no-show."""
+        return [game.ran_out for game in self.games if game.ran_out] + [miss.window for miss in self.no_shows]
+
+    def game_of(self, player: e.PlayerId) -> Game | None:
+        for game in self.games:
+            if game.player == player:
+                return game
+        return None
+
+    def score_of(self, player: e.PlayerId) -> int | None:
+        game = self.game_of(player)
+        return game.score if game else None
+
+    def seat_status(self, player: e.PlayerId) -> SeatStatus:
+        if game := self.game_of(player):
+            return "finished" if game.end else "playing"
+        return "no_show" if any(miss.player == player for miss in self.no_shows) else "waiting"
+
+    def is_turn_of(self, player: e.PlayerId) -> bool:
+        """Whether this player is playing, or could start now."""
+        if game := self.running_game:
+            return game.player == player
+        return not self.is_over and player in self.yet_to_start
+
+
+def evolve(duel: Duel | None, event: e.Event) -> Duel:
+    if duel is None:
+        return _opened(event)
+    match event:
+        case e.GameEvent():
+            return replace(duel, games=(*duel.games[:-1], evolve_game(duel.games[-1], event)))
+        case e.GameStarted():
+            games = (*duel.games, Game(event.player, event.clock, event.points))
+            return replace(duel, games=games, client_seed=event.client_seed, window=None)
+        case e.StartWindowOpened() | e.StartWindowRenewed() | e.StartWindowExtended():
+            return replace(duel, window=event.window)
+        case e.PlayerJoined():
+            return replace(duel, players=(*duel.players, event.player), invitation=None)
+        case e.PlayerInvited():
+            return replace(duel, invitation=event)
+        case e.InvitationDeclined() | e.InvitationLapsed():
+            return replace(duel, invitation=None)
+        case e.StartMissed():
+            return replace(duel, no_shows=(*duel.no_shows, event))
+        case e.DuelFinished():
+            return replace(duel, closed_as="finished", winner=event.winner, window=None)
+        case e.DuelCancelled() | e.DuelVoided():
+            return replace(duel, closed_as="cancelled", winner=None, window=None, invitation=None)
+        case e.SeedRevealed():
+            return replace(duel, server_seed=event.server_seed, ended_at=event.ended_at)
+        case e.DuelRated():
+            return replace(duel, rating_changes=event.changes)
+        case e.RatingReversed():
+            return replace(duel, rating_changes=())
+    raise TypeError(f"{type(event).__name__} cannot happen to a duel that is already open.")
+
+
+def _opened(event: e.Event) -> Duel:
+    if not isinstance(event, e.DuelOpened):
+        raise TypeError(f"A duel cannot begin with {type(event).__name__}.")
+    return Duel(
+        id=event.duel,
+        opened_at=event.opened_at,
+        rules=event.rules,
+        commitment=event.commitment,
+        players=event.players,
+        quick=event.quick,
+        for_rating=event.rated,
+        tournament=event.tournament,
+    )

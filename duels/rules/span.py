@@ -1,0 +1,17 @@
+"""A stretch of time: a game's clock, a start window, an outage."""
+
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+
+
+class Span(Struct, frozen=True):
+    since: datetime
+    until: datetime
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.since < other.until and other.since < self.until
+
+
+def seconds_from(since: datetime, seconds: int) -> Span:
+    return Span(since, since + timedelta(seconds=seconds))

@@ -1,0 +1,48 @@
+from datetime import timedelta
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from duels.rules import events as e
+from duels.rules.audit import audit
+from tests.duels.rules.table import ADA, BOB, Table
+
+
+@pytest.fixture
+def table():
+    table = Table((ADA, BOB))
+    table.play(ADA, Random(1))
+    table.play(BOB, Random(2))
+    return table
+
+
+def index_of(table, kind):
+    return next(index for index, event in enumerate(table.events) if isinstance(event, kind))
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [
+        (e.CardDealt, {"card": "KS"}),
+        (e.BetPlaced, {"amount": 1}),
+        (e.PlaySettled, {"returned": 99_999}),
+        (e.GameEnded, {"score": 99_999}),
+        (e.DuelFinished, {"winner": 99}),
+        (e.SeedRevealed, {"server_seed": "11" * 32}),
+    ],
+)
+def test_a_changed_event_is_named(table, kind, change):
+    index = index_of(table, kind)
+    table.events[index] = replace(table.events[index], **change)
+    assert audit(table.events, table.times)[0] == index + 1
+
+
+def test_an_action_after_the_deadline_is_named(table):
+    index = index_of(table, e.ActionTaken)
+    table.times[index] += timedelta(minutes=15)
+    assert audit(table.events, table.times) == (index + 1, "The rules refuse this: it came after a deadline.")
+
+
+def test_a_ledger_without_its_end_proves_nothing(table):
+    assert "not revealed" in audit(table.events[:-1], table.times[:-1])[1]
