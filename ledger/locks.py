@@ -1,0 +1,70 @@
+"""Transactions and locks that mean the same on SQLite and PostgreSQL.
+
+Take locks in this order: schedule, tournament, lobby, duels by id, ratings by player id.
+"""
+
+import fcntl
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import OperationalError, connection, transaction
+
+_next_writer = threading.Lock()
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that writes. On SQLite it is the only one, so it holds every lock at once."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with _writers_queue(), transaction.atomic():
+            yield
+    else:
+        with transaction.atomic():
+            yield
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Several queries that all see one moment, and hold up no writer."""
+    if connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which on SQLite would begin as a writer.
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def lock_name(name: str) -> None:
+    """Lock something that has no row of its own, until the transaction ends."""
+    assert connection.in_atomic_block
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+
+
+@contextmanager
+def file_lock(name: str) -> Iterator[None]:
+    """Wait for a lock shared by every process that uses this data folder."""
+    with open(settings.DATA_DIR / f"{name}.lock", "ab", buffering=0) as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def _writers_queue() -> Iterator[None]:
+    # SQLite's own waiting sleeps and retries, which starves the unlucky. A file lock wakes the next at once.
+    if not _next_writer.acquire(timeout=settings.LOCK_TIMEOUT_SECONDS):
+        raise OperationalError("Timed out waiting for other writers.")
+    try:
+        with file_lock("writer"):
+            yield
+    finally:
+        _next_writer.release()

@@ -1,0 +1,32 @@
+from django.db import models
+
+ID_LENGTH = 32
+
+
+class Stream(models.Model):
+    """A stream's head: the row that writers lock, with the state folded from its events."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    kind = models.CharField(max_length=20)
+    version = models.IntegerField()
+    hash = models.CharField(max_length=64)
+    state = models.TextField()
+    sealed = models.BooleanField(help_text="Nothing of a sealed stream is shown, exported or counted.")
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.id}"
+
+
+class Event(models.Model):
+    """Append-only, by the triggers in `guards`. `at` and `data` are text, exactly as they were hashed."""
+
+    pk = models.CompositePrimaryKey("stream_id", "version")
+    stream = models.ForeignKey(Stream, models.PROTECT, db_index=False)
+    version = models.IntegerField()
+    type = models.CharField(max_length=40)
+    at = models.CharField(max_length=27)
+    data = models.TextField()
+    hash = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.stream_id}, event {self.version}"

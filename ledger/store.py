@@ -1,0 +1,142 @@
+"""Reading streams, and the one way to append to them.
+
+The statements that every action runs are plain SQL: the ORM takes longer to build them than the database
+takes to run them.
+"""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from django.db import connection
+
+from ledger import chain
+from ledger.chain import Record
+from ledger.kinds import Kind
+from ledger.models import Event, Stream
+
+State = TypeVar("State")
+
+ID_PATTERN = "[0-9a-z]{1,32}"
+_ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # nothing that is easily misread
+_EVENTS_PER_INSERT = 500
+
+
+class NoSuchStream(LookupError):
+    def __init__(self, kind: str, stream: str) -> None:
+        super().__init__(f"There is no {kind} {stream!r}. Check the id.")
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(12))
+
+
+def is_id(text: str) -> bool:
+    """Whether it is worth asking the database, which cannot even be asked about some text."""
+    return text.isascii() and text.isalnum()
+
+
+@dataclass
+class Head(Generic[State]):
+    """A stream's last version and its state. Append only to one that `lock` or `create` returned."""
+
+    kind: Kind[State]
+    id: str
+    version: int
+    hash: str
+    state: State
+
+    def append(self, events: Sequence[object], at: datetime) -> None:
+        if events:
+            _append(self, self.state, events, at)
+
+
+def create(kind: Kind[State], stream: str, events: Sequence[object], at: datetime) -> Head[State]:
+    head = Head(kind, stream, 0, "", kind.evolve(None, events[0]))
+    _append(head, None, events, at)
+    return head
+
+
+def read(kind: Kind[State], stream: str) -> Head[State]:
+    return _head(kind, stream, "")
+
+
+def lock(kind: Kind[State], stream: str) -> Head[State]:
+    """Wait for the stream's other writers, and hold it until the transaction ends."""
+    assert connection.in_atomic_block
+    return _head(kind, stream, _for_update())
+
+
+def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:
+    rows = Stream.objects.filter(kind=kind.name, id__in=list(streams)).values_list("id", "state")
+    return {stream: kind.load(state) for stream, state in rows}
+
+
+def read_records(stream: str, *, after: int = 0, limit: int | None = None) -> list[Record]:
+    events = Event.objects.filter(stream_id=stream, version__gt=after).order_by("version")
+    return [Record(*row) for row in events.values_list(*Record._fields)[:limit]]
+
+
+def _for_update() -> str:
+    # A plain FOR UPDATE would deadlock with the foreign key checks of events.
+    return " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+
+
+def _head(kind: Kind[State], stream: str, suffix: str) -> Head[State]:
+    row = None
+    if is_id(stream):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT version, hash, state FROM ledger_stream WHERE id = %s AND kind = %s" + suffix,
+                [stream, kind.name],
+            )
+            row = cursor.fetchone()
+    if row is None:
+        raise NoSuchStream(kind.name, stream)
+    return Head(kind, stream, row[0], row[1], kind.load(row[2]))
+
+
+def _append(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> None:
+    assert connection.in_atomic_block
+    kind, is_new, stamp = head.kind, state is None, chain.timestamp(at)
+    rows_before = [projection.rows(state) for projection in kind.projections]
+    records = []
+    for event in events:
+        state = head.state = kind.evolve(state, event)
+        type, data = kind.codec.encode(event)
+        head.version += 1
+        head.hash = chain.digest(head.hash, head.id, head.version, type, stamp, data)
+        records.append(Record(head.id, head.version, type, stamp, data, head.hash))
+    _write_head(head, is_new)
+    insert_records(records)
+    for projection, before in zip(kind.projections, rows_before, strict=True):
+        changes = projection.write(before, projection.rows(state))
+        if changes and projection.on_append:
+            projection.on_append(changes)
+
+
+def _write_head(head: Head[State], is_new: bool) -> None:
+    statement = (
+        "INSERT INTO ledger_stream (version, hash, state, sealed, id, kind) VALUES (%s, %s, %s, %s, %s, %s)"
+        if is_new
+        else "UPDATE ledger_stream SET version = %s, hash = %s, state = %s, sealed = %s"
+        " WHERE id = %s AND kind = %s"
+    )
+    kind, state = head.kind, head.state
+    with connection.cursor() as cursor:
+        cursor.execute(
+            statement, [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
+        )
+
+
+def insert_records(records: Sequence[Record]) -> None:
+    with connection.cursor() as cursor:
+        for start in range(0, len(records), _EVENTS_PER_INSERT):
+            batch = records[start : start + _EVENTS_PER_INSERT]
+            cursor.execute(
+                "INSERT INTO ledger_event (stream_id, version, type, at, data, hash) VALUES "
+                + ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)),
+                [value for record in batch for value in record],
+            )
