@@ -1,0 +1,1 @@
+"""The web API for players and duels. Views only translate."""

@@ -1,0 +1,75 @@
+from django.contrib.auth import logout, update_session_auth_hash
+from rest_framework import permissions
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duels import selectors, shapes
+from duels.players import accounts, tokens
+from duels.players.models import Player
+from duels.web.fields import Input, Text, read_body
+from duels.web.schema import describe
+from duels.web.views import Endpoint
+
+MAX_PASSWORD_LENGTH = 1_024
+
+
+class Credentials(Input):
+    username = Text(max_length=200)
+    password = Text(max_length=MAX_PASSWORD_LENGTH)
+
+
+class PasswordChange(Input):
+    old = Text(max_length=MAX_PASSWORD_LENGTH)
+    new = Text(max_length=MAX_PASSWORD_LENGTH)
+
+
+def _new_token(player: Player) -> Response:
+    return Response(shapes.NewToken(player.username, tokens.issue(player)), 201)
+
+
+class Players(Endpoint):
+    authentication_classes = []
+    permission_classes = []
+
+    @describe("players_create", "Sign up", shapes.NewToken, status=[201], body=Credentials)
+    def post(self, request: Request) -> Response:
+        return _new_token(accounts.sign_up(**read_body(request, Credentials)))
+
+
+class Tokens(Endpoint):
+    authentication_classes = []
+    permission_classes = []
+
+    @describe("players_sign_in", "Sign in", shapes.NewToken, status=[201], body=Credentials)
+    def post(self, request: Request) -> Response:
+        return _new_token(accounts.sign_in(**read_body(request, Credentials)))
+
+
+class CurrentToken(Endpoint):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @describe("players_sign_out", "Sign out: revoke this token, or end this session", None)
+    def delete(self, request: Request) -> Response:
+        if isinstance(request.auth, str):
+            tokens.revoke(request.auth)
+        else:
+            logout(request._request)
+        return Response(status=204)
+
+
+class Password(Endpoint):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @describe("players_password", "Change my password, ending other sign-ins", None, body=PasswordChange)
+    def post(self, request: Request) -> Response:
+        token = request.auth if isinstance(request.auth, str) else None
+        accounts.change_password(player=self.player, keep_token=token, **read_body(request, PasswordChange))
+        if not token:
+            update_session_auth_hash(request._request, self.player)
+        return Response(status=204)
+
+
+class Profile(Endpoint):
+    @describe("players_read", "A player's profile", shapes.Profile)
+    def get(self, request: Request, username: str) -> Response:
+        return Response(selectors.profile(accounts.find(username)))

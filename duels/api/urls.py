@@ -1,0 +1,21 @@
+from django.urls import path
+
+from duels.api import games, players, tables
+
+urlpatterns = [
+    # First, because it is most of the traffic and routes are tried in order.
+    path("duels/<str:id>/actions", games.Actions.as_view()),
+    path("duels/<str:id>/start", games.Start.as_view()),
+    path("duels/<str:id>/games/<str:username>", games.Game.as_view()),
+    path("duels", tables.Duels.as_view()),
+    path("duels/<str:id>", tables.Duel.as_view()),
+    path("duels/<str:id>/join", tables.Join.as_view()),
+    path("duels/<str:id>/decline", tables.Decline.as_view()),
+    path("duels/<str:id>/cancel", tables.Cancel.as_view()),
+    path("duels/<str:id>/ledger", tables.Ledger.as_view()),
+    path("players", players.Players.as_view()),
+    path("players/<str:username>", players.Profile.as_view()),
+    path("tokens", players.Tokens.as_view()),
+    path("tokens/current", players.CurrentToken.as_view()),
+    path("me/password", players.Password.as_view()),
+]

@@ -1,0 +1,83 @@
+"""`Duel`, `Seat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
+
+from typing import Any, get_args
+
+from django.db import models
+from django.db.models import Q
+
+from duels.players.models import Player
+from duels.rules.duel import Status
+from ledger.models import ID_LENGTH
+
+# A projection's references have no constraint, so that any can be lost and rebuilt in any order.
+LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
+
+
+def choices(literal: Any) -> list[tuple[str, str]]:
+    return [(value, value) for value in get_args(literal)]
+
+
+class Duel(models.Model):
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    status = models.CharField(max_length=10, choices=choices(Status))
+    tournament = models.CharField(max_length=ID_LENGTH, null=True)
+    invited_id = models.BigIntegerField(null=True)
+    opened_at = models.DateTimeField()
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="duel_newest", fields=["opened_at", "id"]),
+            models.Index(name="duel_newest_by_status", fields=["status", "opened_at", "id"]),
+            models.Index(name="duel_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
+            models.Index(name="duel_invited", fields=["invited_id"], condition=Q(invited_id__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Seat(models.Model):
+    pk = models.CompositePrimaryKey("duel_id", "player_id")
+    duel = models.ForeignKey(Duel, related_name="seats", **LOOSE)
+    player = models.ForeignKey(Player, related_name="seats", **LOOSE)
+    to_play = models.BooleanField()
+    over_at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=4, null=True)
+
+    class Meta:
+        indexes = [models.Index(name="seat_by_player", fields=["player", "over_at"])]
+
+    def __str__(self) -> str:
+        return f"Seat of player {self.player_id} in {self.duel_id}"
+
+
+class Tally(models.Model):
+    """The sum of a player's seats."""
+
+    player = models.OneToOneField(Player, primary_key=True, related_name="tally", **LOOSE)
+    wins = models.IntegerField(default=0)
+    draws = models.IntegerField(default=0)
+    losses = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Tally of player {self.player_id}"
+
+
+class Seed(models.Model):
+    """A server seed, until its duel is over and the ledger reveals it."""
+
+    duel = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    secret = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Seed of {self.duel}"
+
+
+class Heartbeat(models.Model):
+    """One row: when the sweep last ran."""
+
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Swept at {self.at}"

@@ -1,0 +1,114 @@
+"""Making accounts, finding them, and their passwords."""
+
+from collections.abc import Iterable, Sequence
+
+from django.conf import settings
+from django.contrib.auth import authenticate, password_validation
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from duels.players import names, tokens
+from duels.players.models import Player
+from duels.rules.refusals import Invalid, Refusal
+from ledger.locks import writing
+
+
+def sign_up(*, username: str, password: str) -> Player:
+    if not settings.SIGNUP_OPEN:
+        raise Refusal("forbidden", "Sign-up is closed on this server. Ask an operator for an account.")
+    player = _new_player(username)
+    _set_password(player, password, field="password")
+    _insert([player])
+    return player
+
+
+def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Player]:
+    """All of them or none, without passwords: each sets their own through `password_link`."""
+    players = [_new_player(username) for username in usernames]
+    for player in players:
+        player.is_staff = staff
+        player.set_unusable_password()
+    _insert(players)
+    return players
+
+
+def sign_in(*, username: str, password: str) -> Player:
+    player = authenticate(username=username, password=password)
+    if not isinstance(player, Player):
+        raise Refusal("unauthenticated", "Wrong username or password.")
+    return player
+
+
+def change_password(*, player: Player, old: str, new: str, keep_token: str | None = None) -> None:
+    """Other sessions end by themselves, because Django signs them with the password's hash."""
+    if not player.check_password(old):
+        raise Invalid({"old": "This is not your present password."})
+    _set_password(player, new, field="new")
+    with writing():
+        player.save(update_fields=["password"])
+        tokens.revoke_all(player, but=keep_token)
+
+
+def reset_password(*, player: Player, password: str) -> None:
+    """A first password keeps the token that came with the account. A replaced one ends them all."""
+    had_password = player.has_usable_password()
+    _set_password(player, password, field="password")
+    with writing():
+        player.save(update_fields=["password"])
+        if had_password:
+            tokens.revoke_all(player)
+
+
+def password_link(player: Player) -> str:
+    """It works once, because it is signed with the hash of the password that it replaces."""
+    uid = urlsafe_base64_encode(str(player.pk).encode())
+    return settings.PUBLIC_URL + reverse(
+        "set-password", args=[uid, default_token_generator.make_token(player)]
+    )
+
+
+def find(username: str, *, field: str | None = None) -> Player:
+    """A missing player is not found, or makes a request invalid if one of its `field`s named them."""
+    try:
+        return Player.objects.get_by_natural_key(username)
+    except Player.DoesNotExist:
+        detail = f"There is no player named {username!r}. Check the spelling."
+        raise Invalid({field: detail}) if field else Refusal("not_found", detail) from None
+
+
+def usernames(ids: Iterable[int | None]) -> dict[int, str]:
+    return dict(Player.objects.filter(id__in=set(ids) - {None}).values_list("id", "username"))
+
+
+def _new_player(username: str) -> Player:
+    if problem := names.problem(username):
+        raise Invalid({"username": f"{username[:40]!r} will not do. {problem}"})
+    if names.key(username) == names.HOUSE:
+        raise _taken(username)
+    player = Player()
+    player.set_name(username)
+    return player
+
+
+def _set_password(player: Player, password: str, *, field: str) -> None:
+    try:
+        password_validation.validate_password(password, player)
+    except ValidationError as error:
+        raise Invalid({field: " ".join(error.messages)}) from None
+    player.set_password(password)
+
+
+def _insert(players: Sequence[Player]) -> None:
+    with writing():
+        for player in players:
+            try:
+                player.save()
+            except IntegrityError:
+                raise _taken(player.username) from None
+
+
+def _taken(username: str) -> Refusal:
+    return Refusal("name_taken", f"The name {username!r} is taken. Choose another.")

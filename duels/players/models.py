@@ -1,0 +1,66 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils import timezone
+
+from duels.players import names
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        # PostgreSQL cannot even be asked about a NUL.
+        if not username or not username.isprintable():
+            raise self.model.DoesNotExist
+        return self.get(name_key=names.key(username))
+
+    def create_superuser(self, username: str, password: str | None = None) -> "Player":
+        """For Django's `createsuperuser`."""
+        player = self.model(is_staff=True)
+        player.set_name(username)
+        player.set_password(password)
+        player.save()
+        return player
+
+
+def validate_username(name: str) -> None:
+    if problem := names.problem(name):
+        raise ValidationError(problem)
+
+
+class Player(AbstractBaseUser):
+    """An account. Events name it by id alone, so it can be renamed or erased with the ledger intact."""
+
+    username = models.CharField(max_length=names.MAX_LENGTH, unique=True, validators=[validate_username])
+    name_key = models.TextField(unique=True, editable=False)
+    is_staff = models.BooleanField("operator", default=False)
+    is_active = models.BooleanField("may play", default=True)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    USERNAME_FIELD = "username"
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    def set_name(self, username: str) -> None:
+        self.username, self.name_key = names.tidy(username), names.key(username)
+
+    # Staff can use the whole admin, so there are no finer permissions.
+
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        return self.is_active and self.is_staff
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.is_active and self.is_staff
+
+
+class Token(models.Model):
+    digest = models.CharField(primary_key=True, max_length=64)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"A token of {self.player}"
+
+
+def id_of(player: Player | None) -> int | None:
+    return player.pk if player else None

@@ -1,0 +1,30 @@
+"""What a username may be, and when two are the same."""
+
+import unicodedata
+
+MIN_LENGTH, MAX_LENGTH = 2, 30
+HOUSE = "house"
+
+
+def tidy(name: str) -> str:
+    return unicodedata.normalize("NFKC", name)
+
+
+def key(name: str) -> str:
+    """Equal for names that differ only in case or Unicode form. SQLite's `lower` knows only ASCII."""
+    return tidy(tidy(name).casefold())
+
+
+def problem(name: str) -> str | None:
+    name = tidy(name)
+    if not MIN_LENGTH <= len(name) <= MAX_LENGTH:
+        return f"A username has {MIN_LENGTH} to {MAX_LENGTH} characters."
+    if not name[0].isalnum() or not all(map(_is_allowed, name)):
+        return "A username has letters, digits, '_', '.' and '-', and starts with a letter or digit."
+    return None
+
+
+def _is_allowed(character: str) -> bool:
+    if "FILLER" in (name := unicodedata.name(character, "")) or "VARIATION" in name or "JOINER" in name:
+        return False  # letters and marks by category, but invisible: they would let one name pass for another
+    return character.isalnum() or character in "_.-" or unicodedata.category(character) in ("Mn", "Mc")

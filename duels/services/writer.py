@@ -1,0 +1,82 @@
+"""The one write path: lock the stream, read the clock, end what is overdue, decide, append, project."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.utils import timezone
+
+from duels.models import Seed
+from duels.projections import DUELS
+from duels.rules import commands, referee
+from duels.rules.duel import Duel
+from duels.rules.refusals import Refusal
+from duels.rules.shoe import SEED_BYTES
+from ledger import store
+from ledger.locks import lock_name, writing
+
+
+class LockedDuel:
+    """A duel that nobody else can change until the transaction ends."""
+
+    def __init__(self, head: store.Head[Duel], now: datetime, seed: bytes) -> None:
+        self._head = head
+        self._seed = seed
+        self.now = now
+
+    @property
+    def state(self) -> Duel:
+        return self._head.state
+
+    def run(self, command: commands.Command) -> Duel:
+        was_over = self.state.is_over
+        self._head.append(referee.decide(self.state, command, self.now, self._seed), self.now)
+        if self.state.is_over and not was_over:
+            Seed.objects.filter(duel=self.state.id).delete()
+        return self.state
+
+    def end_overdue(self) -> None:
+        if referee.is_overdue(self.state, self.now):
+            self.run(commands.EndOverdue())
+
+
+def create(opening: commands.Open) -> LockedDuel:
+    now, seed = timezone.now(), secrets.token_bytes(SEED_BYTES)
+    head = store.create(DUELS, opening.duel, referee.open_duel(opening, now, seed), now)
+    Seed.objects.create(duel=opening.duel, secret=seed.hex())
+    return LockedDuel(head, now, seed)
+
+
+def lock(duel_id: str) -> LockedDuel:
+    head = store.lock(DUELS, duel_id)
+    secret = head.state.server_seed or Seed.objects.get(duel=duel_id).secret
+    # The clock is read after the wait for the lock, so that waiting can never buy time.
+    return LockedDuel(head, timezone.now(), bytes.fromhex(secret))
+
+
+@contextmanager
+def changing(duel_id: str, *, in_lobby: bool = False) -> Iterator[LockedDuel]:
+    """One transaction on one duel. What was overdue stays ended even if the block then refuses."""
+    refusal = None
+    with writing():
+        if in_lobby:
+            lock_lobby()
+        duel = lock(duel_id)
+        duel.end_overdue()
+        try:
+            yield duel
+        except Refusal as error:
+            refusal = error
+    if refusal:
+        raise refusal
+
+
+def run(duel_id: str, command: commands.Command) -> Duel:
+    with changing(duel_id) as duel:
+        return duel.run(command)
+
+
+def lock_lobby() -> None:
+    """Taking a seat looks at other duels (the cap, quick match), so seats are taken one at a time."""
+    lock_name("lobby")

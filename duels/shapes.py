@@ -1,0 +1,133 @@
+"""What the API, the pages and the command line show. The OpenAPI schema is made from these classes."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from duels.rules.card import Card
+from duels.rules.duel import SeatStatus, Status
+from duels.rules.events import Action, End, Outcome
+from duels.rules.game import Phase
+from duels.rules.refusals import Code
+from duels.rules.settings import Rules
+
+Time = Annotated[datetime, Meta(tz=True)]
+
+
+class Profile(Struct):
+    username: str
+    rating: int
+    wins: int
+    draws: int
+    losses: int
+
+
+class NewToken(Struct):
+    """Send it as `Authorization: Bearer TOKEN`. It is shown only once, and lasts until revoked."""
+
+    username: str
+    token: str
+
+
+class Result(Struct):
+    """`winner` is null for a draw or two no-shows. A no-show's score is null."""
+
+    winner: str | None
+    scores: dict[str, int | None]
+
+
+class Duel(Struct):
+    """`start_by` is null while a seat is free or a game runs, `server_seed` until the duel is over."""
+
+    id: str
+    status: Status
+    players: list[str]
+    invited: str | None
+    first: str | None
+    quick: bool
+    rated: bool
+    opened_at: Time
+    start_by: Time | None
+    tournament: str | None
+    rules: Rules
+    commitment: str
+    client_seed: str
+    server_seed: str | None
+    games: dict[str, SeatStatus]
+    result: Result | None
+
+
+class Dealer(Struct):
+    cards: tuple[Card, ...]
+    total: int
+
+
+class Play(Struct):
+    """`outcome` and `returned` are set at settlement."""
+
+    box: int
+    stake: int
+    cards: tuple[Card, ...]
+    total: int
+    soft: bool
+    outcome: Outcome | None
+    returned: int | None
+
+
+class Hand(Struct):
+    """`active` is the index of the play to act on. `points` is the balance once the hand is settled."""
+
+    dealer: Dealer
+    insurance: tuple[int, ...]
+    active: int | None
+    plays: list[Play]
+    points: int | None
+
+
+class Game(Struct):
+    """`end`, `penalty` and `score` are set when the game is finished."""
+
+    duel: str
+    player: str
+    step: int
+    phase: Phase
+    points: int
+    deadline: Time
+    seconds_left: int
+    away_until: Time | None
+    legal: list[Action]
+    hands: list[Hand]
+    end: End | None
+    penalty: int
+    score: int | None
+
+
+class Event(Struct):
+    """`hash` is the SHA-256 of the previous hash followed by the other five fields as canonical JSON."""
+
+    stream: str
+    version: int
+    type: str
+    at: str
+    data: dict[str, Any]
+    hash: str
+
+
+class Ledger(Struct):
+    """`players` maps the ids that events use to usernames."""
+
+    players: dict[str, str]
+    events: list[Event]
+
+
+class Problem(Struct, omit_defaults=True):
+    """RFC 9457. `errors` comes with `invalid_request`, and `game` with `stale_step`."""
+
+    type: str
+    title: str
+    status: int
+    code: Code
+    detail: str
+    errors: dict[str, list[str]] | None = None
+    game: Game | None = None

@@ -1,0 +1,94 @@
+"""Each player's tally: the one projection that sums over many duels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Count, F, Q
+
+from duels.models import Seat, Tally
+from duels.players.models import Player
+from ledger.chain import Fault
+from ledger.locks import reading, writing
+from ledger.projections import Change, Row
+
+PLAYERS_PER_BATCH = 200
+_SUMS = {
+    "wins": Count("duel_id", filter=Q(outcome="win")),
+    "draws": Count("duel_id", filter=Q(outcome="draw")),
+    "losses": Count("duel_id", filter=Q(outcome="loss")),
+}
+
+
+def _share(seat: Row) -> dict[str, int]:
+    """What one seat adds to `_SUMS`."""
+    outcome = seat["outcome"]
+    return {"wins": outcome == "win", "draws": outcome == "draw", "losses": outcome == "loss"}
+
+
+def lock(players: Iterable[int]) -> dict[int, Tally]:
+    ids = sorted(set(players))
+    if not ids:
+        return {}
+    Tally.objects.bulk_create([Tally(player_id=player) for player in ids], ignore_conflicts=True)
+    locked = Tally.objects.filter(player_id__in=ids).order_by("player_id").select_for_update(no_key=True)
+    return {tally.player_id: tally for tally in locked}
+
+
+def count_seats(changes: list[Change]) -> None:
+    moves: dict[int, Counter[str]] = defaultdict(Counter)
+    for before, after in changes:
+        if after and after["over_at"]:
+            moves[after["player_id"]].update(_share(after))
+            moves[after["player_id"]].subtract(_share(before) if before else {})
+    for player in lock(moves):
+        sums = {column: F(column) + int(amount) for column, amount in moves[player].items() if amount}
+        Tally.objects.filter(player_id=player).update(**sums)
+
+
+def check() -> Iterator[Fault]:
+    for players in _batches():
+        with reading():
+            expected, stored = _expected(players), _stored(players)
+        for player in sorted(expected.keys() | stored.keys()):
+            if stored.get(player) != expected.get(player):
+                problem = (
+                    f"duels_tally has {stored.get(player)}, where the duels give {expected.get(player)}."
+                )
+                yield Fault(f"player {player}", None, problem)
+
+
+def rebuild() -> int:
+    repaired = 0
+    for players in _batches():
+        with writing():
+            # Locked before the seats are summed, so that a duel which ends meanwhile counts exactly once.
+            locked = lock(_stored(players).keys() | _expected(players).keys())
+            expected, stored = _expected(locked), _stored(locked)
+            for player in locked:
+                if player not in expected:
+                    Tally.objects.filter(player_id=player).delete()
+                elif stored[player] != expected[player]:
+                    Tally.objects.filter(player_id=player).update(**expected[player])
+                repaired += stored[player] != expected.get(player)
+    return repaired
+
+
+def _expected(players: Iterable[int]) -> dict[int, Row]:
+    seats = Seat.objects.filter(player_id__in=list(players), over_at__isnull=False)
+    return _by_player(seats.values("player_id").annotate(**_SUMS))
+
+
+def _stored(players: Iterable[int]) -> dict[int, Row]:
+    return _by_player(Tally.objects.filter(player_id__in=list(players)).values("player_id", *_SUMS))
+
+
+def _by_player(rows: Iterable[Row]) -> dict[int, Row]:
+    return {row["player_id"]: {column: row[column] for column in _SUMS} for row in rows}
+
+
+def _batches() -> Iterator[list[int]]:
+    ids = Player.objects.order_by("id").values_list("id", flat=True)
+    last = 0
+    while batch := list(ids.filter(id__gt=last)[:PLAYERS_PER_BATCH]):
+        yield batch
+        last = batch[-1]

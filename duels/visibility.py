@@ -1,0 +1,118 @@
+"""The read gate: the only way from a duel's state to what anyone is shown.
+
+Until a duel is over, its first game is for its own player alone, and its seed and events are for nobody.
+Staff are no exception. A viewer is a player's id, or None for anyone at all.
+"""
+
+import math
+from collections.abc import Mapping
+
+import msgspec
+from django.utils import timezone
+
+from duels import shapes
+from duels.rules.card import is_soft, total
+from duels.rules.duel import Duel
+from duels.rules.game import Game
+from duels.rules.hand import Hand
+from duels.rules.legality import legal
+from duels.rules.refusals import Refusal
+from ledger import store
+from ledger.chain import Record
+
+Names = Mapping[int, str]
+
+
+def may_see_game(duel: Duel, player: int, viewer: int | None) -> bool:
+    return duel.is_over or player != duel.first or player == viewer
+
+
+def show_duel(duel: Duel, names: Names) -> shapes.Duel:
+    """The same for every viewer."""
+    result = None
+    if duel.status == "finished":
+        scores = {names[player]: duel.score_of(player) for player in duel.players}
+        result = shapes.Result(name_of(duel.winner, names), scores)
+    return shapes.Duel(
+        id=duel.id,
+        status=duel.status,
+        players=[names[player] for player in duel.players],
+        invited=name_of(duel.invited, names),
+        first=name_of(duel.first, names),
+        quick=duel.quick,
+        rated=duel.is_rated,
+        opened_at=duel.opened_at,
+        start_by=duel.window.until if duel.window and duel.is_full else None,
+        tournament=duel.tournament,
+        rules=duel.rules,
+        commitment=duel.commitment,
+        client_seed=duel.client_seed,
+        server_seed=duel.server_seed,
+        games={names[player]: duel.seat_status(player) for player in duel.players},
+        result=result,
+    )
+
+
+def show_game(duel: Duel, player: int, name: str, *, viewer: int | None) -> shapes.Game:
+    if player not in duel.players:
+        raise Refusal("not_found", f"{name} has no seat in this duel.")
+    game = duel.game_of(player)
+    if not game:
+        raise Refusal("not_started", f"{name} has not started a game in this duel.")
+    if not may_see_game(duel, player, viewer):
+        raise Refusal("hidden", "The first game is hidden until the duel is over. Look again then.")
+    return _game(duel, game, name)
+
+
+def show_games(duel: Duel, names: Names, *, viewer: int | None) -> list[shapes.Game]:
+    """The games that this viewer may see, in the order they were played."""
+    visible = [game for game in duel.games if may_see_game(duel, game.player, viewer)]
+    return [_game(duel, game, names[game.player]) for game in visible]
+
+
+def require_over(duel: Duel) -> None:
+    if not duel.is_over:
+        raise Refusal("hidden", "This is hidden until the duel is over. Look again then.")
+
+
+def show_events(duel: Duel) -> list[shapes.Event]:
+    require_over(duel)
+    return [show_record(record) for record in store.read_records(duel.id)]
+
+
+def show_record(record: Record) -> shapes.Event:
+    stream, version, type, at, data, hash = record
+    return shapes.Event(stream, version, type, at, msgspec.json.decode(data), hash)
+
+
+def name_of(player: int | None, names: Names) -> str | None:
+    return None if player is None else names[player]
+
+
+def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
+    phase = game.phase
+    seconds_left = 0 if game.end else (game.clock.until - timezone.now()).total_seconds()
+    return shapes.Game(
+        duel=duel.id,
+        player=name,
+        step=game.step,
+        phase=phase,
+        points=game.points,
+        deadline=game.clock.until,
+        seconds_left=max(0, math.ceil(seconds_left)),
+        away_until=game.away.until if game.away else None,
+        legal=legal(game),
+        hands=[_hand(hand, is_in_play=phase == "playing") for hand in game.hands],
+        end=game.end,
+        penalty=game.penalty,
+        score=game.score,
+    )
+
+
+def _hand(hand: Hand, *, is_in_play: bool) -> shapes.Hand:
+    plays = [
+        shapes.Play(p.box, p.stake, p.cards, total(p.cards), is_soft(p.cards), p.outcome, p.returned)
+        for p in hand.plays
+    ]
+    dealer = shapes.Dealer(hand.dealer, total(hand.dealer))
+    return shapes.Hand(dealer, hand.insurance, hand.active if is_in_play else None, plays, hand.points_after)

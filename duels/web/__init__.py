@@ -1,0 +1,1 @@
+"""HTTP and console plumbing, shared with tournaments."""

@@ -1,0 +1,31 @@
+"""Celery tasks that beat sends over and over, and that find their own work in the database."""
+
+import functools
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from celery import shared_task
+from django.db import InterfaceError, OperationalError, connection
+
+logger = logging.getLogger(__name__)
+
+
+def tick(work: Callable[[], None]) -> Any:
+    """A task that is skipped while this process still runs it, so a slow one takes only one thread."""
+    running = threading.Lock()
+
+    @functools.wraps(work)
+    def run() -> None:
+        if not running.acquire(blocking=False):
+            return
+        try:
+            work()
+        except (OperationalError, InterfaceError) as error:
+            logger.warning("%s must wait for the database: %s", work.__name__, str(error).partition("\n")[0])
+            connection.close()
+        finally:
+            running.release()
+
+    return shared_task(run)

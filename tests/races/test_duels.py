@@ -1,0 +1,71 @@
+from functools import partial
+
+import pytest
+
+from duels import selectors
+from duels.players import accounts
+from duels.rules.game import Move
+from duels.services import clocks, games, tables
+from ledger import store
+from ledger.verify import verify
+from tests.races.racing import locks_off, race
+
+DEAL = Move("deal", (100, 0, 0))
+
+
+@pytest.fixture
+def players(committing_db):
+    yield accounts.create_players(usernames=[f"p{number}" for number in range(9)])
+    assert verify().faults == []
+
+
+@pytest.fixture
+def duel(players):
+    return tables.open_table(player=players[0]).id
+
+
+def count(duel, type):
+    return sum(record.type == type for record in store.read_records(duel))
+
+
+def eight_copies(duel, player):
+    games.start(duel_id=duel, player=player)
+    return race(*[partial(games.act, duel_id=duel, player=player, move=DEAL, step=0)] * 8)
+
+
+def test_eight_copies_of_one_action_act_once(duel, players):
+    assert eight_copies(duel, players[0]) == {"ok": 8}
+    assert count(duel, "bet_placed") == 1
+
+
+def test_control_without_locks_the_copies_collide(duel, players):
+    with locks_off():
+        assert eight_copies(duel, players[0])["collision"]
+
+
+def test_eight_joiners_fill_one_seat(duel, players):
+    outcomes = race(*[partial(tables.join, duel_id=duel, player=player) for player in players[1:]])
+    assert outcomes == {"ok": 1, "seat_taken": 7}
+    assert count(duel, "player_joined") == 1
+
+
+def test_two_starters_give_one_first_game(duel, players):
+    tables.join(duel_id=duel, player=players[1])
+    outcomes = race(*[partial(games.start, duel_id=duel, player=player) for player in players[:2]])
+    assert outcomes == {"ok": 1, "not_your_turn": 1}
+    assert count(duel, "game_started") == 1
+
+
+def test_an_action_that_races_the_deadline_gives_one_ending_and_one_penalty(clock, duel, players):
+    games.start(duel_id=duel, player=players[0])
+    clock.shift(900)
+    leave = partial(games.act, duel_id=duel, player=players[0], move=Move("leave"))
+    assert race(leave, leave, clocks.sweep, clocks.sweep) == {"game_over": 2, "ok": 2}
+    assert count(duel, "game_ended") == count(duel, "penalty_applied") == 1
+    assert selectors.state(duel).games[0].end == "timeout"
+
+
+def test_racing_to_open_tables_cannot_pass_the_cap(players):
+    for _ in range(8):
+        tables.open_table(player=players[0])
+    assert race(*[partial(tables.open_table, player=players[0])] * 8) == {"ok": 2, "too_many_duels": 6}
