@@ -1,0 +1,64 @@
+"""A tournament driven through the API, with the worker's tasks called by hand."""
+
+from duels.services.clocks import sweep
+from tests.api import Api
+from tournaments.services.progress import move_all_on
+
+KNOCKOUT = {"format": "single_elimination"}
+
+
+def work():
+    sweep()
+    move_all_on()
+
+
+class Evening:
+    def __init__(self, operator, players, *stages, start=True, **fields):
+        self.operator = operator
+        if isinstance(players, int):
+            players = [Api.of(f"p{seed}") for seed in range(1, players + 1)]
+        self.players = {player.name: player for player in players}
+        definition = {"name": "Cup", "seeding": "entry", "stages": list(stages or [KNOCKOUT]), **fields}
+        self.id = operator.post("/tournaments", definition, expect=201)["id"]
+        self.path = f"/tournaments/{self.id}"
+        for player in players:
+            player.post(f"{self.path}/enter")
+        if start:
+            operator.post(f"{self.path}/start")
+            work()
+
+    def __getitem__(self, name):
+        return self.players[name]
+
+    def get(self):
+        return self.operator.get(self.path)
+
+    def all(self, part):
+        return self.operator.all(f"{self.path}/{part}")
+
+    @property
+    def playing(self):
+        return [match for match in self.all("matches") if match["status"] == "playing"]
+
+    def match_of(self, name):
+        [match] = [match for match in self.playing if name in match["players"]]
+        return match
+
+    def duel_of(self, name):
+        return self.match_of(name)["duels"][-1]
+
+    def duel(self, duel):
+        return self.operator.get(f"/duels/{duel}")
+
+    def win(self, name, then=work):
+        match = self.match_of(name)
+        [other] = set(match["players"]) - {name}
+        self[name].play(match["duels"][-1])
+        self[other].leave(match["duels"][-1])
+        then()
+        return match
+
+    def play_out(self):
+        while playing := self.playing:
+            self.win(min(playing[0]["players"], key=list(self.players).index))
+        return self.get()

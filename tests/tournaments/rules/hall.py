@@ -1,0 +1,89 @@
+"""A tournament driven by its pure rules alone. Players are their own seeds: 1, 2, 3 and so on."""
+
+from datetime import timedelta
+from functools import reduce
+from itertools import count
+
+from tests.duels.rules.table import NOON
+from tournaments.rules import commands as c
+from tournaments.rules import director, standings
+from tournaments.rules import events as e
+from tournaments.rules.parsing import parse
+from tournaments.rules.tournament import evolve
+
+WIN, LOSE, DRAW = (12_000, 9_000), (9_000, 12_000), (10_000, 10_000)
+BOTH_ABSENT = (None, None)
+
+
+def better_seed_wins(match):
+    return WIN if match.players[0] < match.players[1] else LOSE
+
+
+class Hall:
+    def __init__(self, players, *stages, start=True, **fields):
+        definition = parse({"name": "Cup", "stages": list(stages), **fields})
+        self.now, self.events, self.t, self.started = NOON, [], None, set()
+        self._ids = (f"d{number}" for number in count(1))
+        self._apply([e.TournamentCreated("t", NOON, definition, None, None)])
+        self.do(c.Enter(tuple(range(1, players + 1)), by_staff=True))
+        if start:
+            self.do(c.Start(tuple(self.t.field)))
+
+    def _apply(self, events):
+        self.events += events
+        self.t = reduce(evolve, events, self.t)
+        return events
+
+    def do(self, command):
+        """A command, and then whatever the worker would do."""
+        events = self._apply(director.decide(self.t, command, self.now, self.started))
+        while self._work():
+            pass
+        return events
+
+    def _work(self):
+        ids = tuple(next(self._ids) for _ in range(len(self.t.entries) // 2))
+        return self._apply(director.decide(self.t, c.OpenDuels(ids), self.now, self.started))
+
+    def wait(self, seconds):
+        self.now += timedelta(seconds=seconds)
+        self.do(c.Record(()))
+
+    @property
+    def playing(self):
+        return [match for match in self.t.matches.values() if match.open_duel]
+
+    @property
+    def pairs(self):
+        return [match.players for match in self.playing]
+
+    def match_of(self, player):
+        [match] = [match for match in self.playing if player in match.players]
+        return match
+
+    def finish(self, match, scores, **facts):
+        self.do(c.Record((c.DuelReport(match.open_duel, scores, **facts),)))
+        return self.t.matches.get(match.key)
+
+    def win(self, player):
+        match = self.match_of(player)
+        return self.finish(match, WIN if match.players[0] == player else LOSE)
+
+    def play_round(self, scores=better_seed_wins):
+        self.do(c.Record(tuple(c.DuelReport(match.open_duel, scores(match)) for match in self.playing)))
+
+    def play_out(self, scores=better_seed_wins):
+        while self.playing:
+            self.play_round(scores)
+        assert self.t.status == "finished"
+        return self
+
+    @property
+    def ranks(self):
+        return {line.player: line.rank for _, line in standings.overall(self.t)}
+
+    def table(self, stage=1):
+        return {line.player: line for line in standings.table(self.t, self.t.stages[stage - 1])}
+
+    def matches(self, **where):
+        return [m for m in self.t.matches.values() if all(getattr(m, k) == v for k, v in where.items())]

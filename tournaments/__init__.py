@@ -1,0 +1,1 @@
+"""Tournaments: duels decide matches, and matches fill brackets and tables."""

@@ -1,0 +1,1 @@
+"""The web API for tournaments. Views only translate."""

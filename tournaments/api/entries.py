@@ -1,0 +1,42 @@
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duels.players import accounts
+from duels.players.models import Player
+from duels.web.fields import Input, Text, read_body
+from duels.web.pagination import Page, PageQuery, page_by_position
+from duels.web.schema import describe
+from duels.web.views import Endpoint
+from tournaments import selectors, shapes
+from tournaments.services import entries
+
+
+class ForPlayer(Input):
+    player = Text(required=False, allow_null=True, max_length=200, help_text="Staff, for someone else.")
+
+
+class EntryEndpoint(Endpoint):
+    def entrant(self) -> Player:
+        name = read_body(self.request, ForPlayer).get("player")
+        return accounts.find(name, field="player") if name else self.player
+
+
+class Enter(EntryEndpoint):
+    @describe("tournaments_enter", "Enter", shapes.Tournament, body=ForPlayer)
+    def post(self, request: Request, id: str) -> Response:
+        entries.enter(tournament_id=id, players=[self.entrant()], by=self.player)
+        return Response(selectors.tournament(id))
+
+
+class Withdraw(EntryEndpoint):
+    @describe("tournaments_withdraw", "Withdraw, forfeiting what is left", shapes.Tournament, body=ForPlayer)
+    def post(self, request: Request, id: str) -> Response:
+        entries.withdraw(tournament_id=id, player=self.entrant(), by=self.player)
+        return Response(selectors.tournament(id))
+
+
+class Entries(Endpoint):
+    @describe("tournaments_entries", "Its players, by seed", Page[shapes.Entry], query=PageQuery)
+    def get(self, request: Request, id: str) -> Response:
+        t = selectors.state(id)
+        return Response(page_by_position(request, lambda part: selectors.entries(t, part)))

@@ -1,0 +1,85 @@
+from typing import get_args
+
+from rest_framework import permissions, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from duels.shapes import Event
+from duels.web.fields import json_object, read_body, read_query
+from duels.web.pagination import Page, PageQuery, page_by_key, page_by_position
+from duels.web.schema import describe
+from duels.web.views import Endpoint, StaffToWrite
+from tournaments import selectors, shapes
+from tournaments.api.definition import DEFINITION
+from tournaments.rules.tournament import Status
+from tournaments.services import setup
+
+
+class TournamentQuery(PageQuery):
+    status = serializers.ChoiceField(get_args(Status), required=False)
+
+
+class StageQuery(PageQuery):
+    stage = serializers.IntegerField(required=False, help_text="Without it, overall.")
+
+
+class Tournaments(Endpoint):
+    permission_classes = [StaffToWrite]
+
+    @describe("tournaments_list", "Tournaments, newest first", Page[shapes.Tournament], query=TournamentQuery)
+    def get(self, request: Request) -> Response:
+        found = selectors.search(status=read_query(request, TournamentQuery).get("status"))
+        return Response(
+            page_by_key(request, found, ("created_at", "id"), lambda rows: list(map(selectors.shown, rows)))
+        )
+
+    @describe("tournaments_create", "Create one (staff)", shapes.Tournament, status=[201], body=DEFINITION)
+    def post(self, request: Request) -> Response:
+        return Response(selectors.tournament(setup.create(fields=json_object(request), by=self.player)), 201)
+
+
+class Tournament(Endpoint):
+    permission_classes = [StaffToWrite]
+
+    @describe("tournaments_read", "One tournament", shapes.Tournament)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(selectors.tournament(id))
+
+
+class Start(Endpoint):
+    permission_classes = [StaffToWrite]
+
+    @describe("tournaments_start", "Start it now (staff)", shapes.Tournament)
+    def post(self, request: Request, id: str) -> Response:
+        read_body(request)
+        setup.start(tournament_id=id, by=self.player)
+        return Response(selectors.tournament(id))
+
+
+class Matches(Endpoint):
+    @describe("tournaments_matches", "Its matches", Page[shapes.Match], query=PageQuery)
+    def get(self, request: Request, id: str) -> Response:
+        t = selectors.state(id)
+        matches = list(t.matches.values())
+        return Response(page_by_position(request, lambda part: selectors.matches(t, matches[part])))
+
+
+class Standings(Endpoint):
+    @describe("tournaments_standings", "Its standings, by rank", Page[shapes.Standing], query=StageQuery)
+    def get(self, request: Request, id: str) -> Response:
+        t, stage = selectors.state(id), read_query(request, StageQuery).get("stage")
+        return Response(page_by_position(request, lambda part: selectors.standings(t, stage, part)))
+
+
+class Ledger(Endpoint):
+    @describe("tournaments_ledger", "Its events, from the first", Page[Event], query=PageQuery)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(page_by_position(request, lambda part: selectors.events(id, part)))
+
+
+class Me(Endpoint):
+    permission_classes = [permissions.IsAuthenticated]
+
+    @describe("players_me", "My profile, and what waits for me", shapes.Me)
+    def get(self, request: Request) -> Response:
+        return Response(selectors.me(self.player))

@@ -1,0 +1,56 @@
+"""Projections of the ledger, for finding tournaments. Brackets and tables are read from the stream's head."""
+
+from django.db import models
+from django.db.models import Q
+
+from duels.models import LOOSE, Duel, choices
+from duels.players.models import Player
+from ledger.models import ID_LENGTH
+from tournaments.rules.reading import MAX_NAME_LENGTH
+from tournaments.rules.tournament import Status
+
+
+class Tournament(models.Model):
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    status = models.CharField(max_length=10, choices=choices(Status))
+    created_at = models.DateTimeField()
+    starts_at = models.DateTimeField(null=True)
+    schedule = models.CharField(max_length=ID_LENGTH, null=True, db_index=True)
+    players = models.IntegerField()
+    champion = models.ForeignKey(
+        Player, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
+    due_at = models.DateTimeField(null=True)
+    definition = models.TextField(help_text="As JSON, so that a list need not read each tournament's head.")
+
+    class Meta:
+        indexes = [
+            models.Index(name="tournament_newest", fields=["created_at", "id"]),
+            models.Index(name="tournament_newest_by_status", fields=["status", "created_at", "id"]),
+            models.Index(name="tournament_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entry(models.Model):
+    """A player who is entered, and has not withdrawn."""
+
+    pk = models.CompositePrimaryKey("tournament_id", "player_id")
+    tournament = models.ForeignKey(Tournament, related_name="entries", **LOOSE)
+    player = models.ForeignKey(Player, related_name="+", **LOOSE | {"db_index": True})
+
+    def __str__(self) -> str:
+        return f"Entry of player {self.player_id} in {self.tournament_id}"
+
+
+class OpenDuel(models.Model):
+    """A match's duel that is not recorded yet. Joining these to duels that are over finds all new results."""
+
+    duel = models.OneToOneField(Duel, primary_key=True, related_name="+", **LOOSE)
+    tournament = models.ForeignKey(Tournament, related_name="open_duels", **LOOSE | {"db_index": True})
+
+    def __str__(self) -> str:
+        return self.duel_id

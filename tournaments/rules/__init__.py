@@ -1,0 +1,1 @@
+"""The rules of a tournament. Pure: no Django, clock, randomness or I/O."""

@@ -1,0 +1,32 @@
+"""Where a command is decided: a draft on a copy of the tournament, with the facts that rules cannot see."""
+
+from collections.abc import Set
+from datetime import datetime
+
+from duels.rules.draft import Draft
+from duels.rules.events import Note
+from duels.rules.refusals import Refusal
+from tournaments.rules import events as e
+from tournaments.rules.match import Match
+from tournaments.rules.tournament import Status, Tournament, evolve
+
+
+class Desk(Draft[Tournament, e.Event]):
+    def __init__(self, tournament: Tournament, now: datetime, started_duels: Set[str]) -> None:
+        super().__init__(tournament.copy(), evolve)
+        self.now = now
+        self.started_duels = started_duels
+
+    def require(self, *statuses: Status, to: str) -> None:
+        if self.state.status not in statuses:
+            allowed = " or ".join(statuses)
+            raise Refusal(
+                "wrong_status", f"This tournament is {self.state.status}. To {to}, it must be {allowed}."
+            )
+
+    def let_go_of_open_duel(self, match: Match, note: Note) -> None:
+        """For a match that is decided otherwise: its duel is voided unless someone has started it."""
+        if match.open_duel and match.open_duel in self.started_duels:
+            self.emit(e.DuelReleased(match.key, match.open_duel))
+        elif match.open_duel:
+            self.emit(e.DuelStruck(match.key, match.open_duel, note))

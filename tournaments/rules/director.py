@@ -1,0 +1,30 @@
+"""Deciding a tournament's commands."""
+
+from collections.abc import Callable, Set
+from datetime import datetime
+from typing import Any
+
+from tournaments.rules import commands as c
+from tournaments.rules import entries, progress
+from tournaments.rules import events as e
+from tournaments.rules.desk import Desk
+from tournaments.rules.tournament import Tournament
+
+_HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
+    c.Enter: entries.enter,
+    c.Withdraw: entries.withdraw,
+    c.Start: entries.start,
+    c.StartOnTime: entries.start_on_time,
+    c.Record: progress.record,
+    c.OpenDuels: progress.open_duels,
+}
+
+
+def decide(
+    t: Tournament, command: c.Command, now: datetime, started_duels: Set[str] = frozenset()
+) -> list[e.Event]:
+    """`started_duels` holds those of the open duels that someone has started, as far as it matters."""
+    desk = Desk(t, now, started_duels)
+    _HANDLERS[type(command)](desk, command)
+    progress.settle(desk)
+    return desk.events

@@ -1,0 +1,243 @@
+"""Everything that can happen in a tournament. A class's name is its type in the ledger: never rename one."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from duels.rules.events import Note, PlayerId
+from tournaments.rules.definition import Definition
+
+Bracket = Literal["winners", "losers", "final", "third_place"]
+DecidedBy = Literal["play", "seed", "bye", "forfeit", "ruling"]
+Pair = tuple[PlayerId | None, PlayerId | None]
+
+
+class Feed(Struct, frozen=True):
+    """Where one place of a knockout match gets its player from."""
+
+    takes: Literal["winner", "loser"]
+    match: str
+
+
+class Line(Struct, frozen=True):
+    """A player's line in a stage's table. The ledger has no floats, so points are in halves or quarters."""
+
+    player: PlayerId
+    seed: int
+    group: int | None = None
+    rank: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    score_sum: int = 0
+    scores: int = 0
+    head_to_head_halves: int = 0
+    buchholz_halves: int = 0
+    sonneborn_berger_quarters: int = 0
+
+    @property
+    def halves(self) -> int:
+        return 2 * self.wins + self.draws
+
+    @property
+    def average_score(self) -> float | None:
+        return self.score_sum / self.scores if self.scores else None
+
+    @property
+    def last_tiebreaks(self) -> tuple[bool, float, int]:
+        """Average score, with no score last, then seed. Lower sorts first."""
+        return not self.scores, -(self.average_score or 0), self.seed
+
+
+class Event(Struct, frozen=True):
+    pass
+
+
+# The tournament
+
+
+class TournamentCreated(Event, frozen=True):
+    tournament: str
+    created_at: datetime
+    definition: Definition
+    schedule: str | None
+    by: PlayerId | None
+
+
+class TournamentEdited(Event, frozen=True):
+    definition: Definition
+    note: Note
+
+
+class StartPostponed(Event, frozen=True):
+    """The start fell in an outage."""
+
+    starts_at: datetime
+
+
+class TournamentStarted(Event, frozen=True):
+    started_at: datetime
+    by: PlayerId | None
+
+
+class TournamentPaused(Event, frozen=True):
+    paused_at: datetime
+    note: Note
+
+
+class TournamentResumed(Event, frozen=True):
+    resumed_at: datetime
+    note: Note
+
+
+class TournamentFinished(Event, frozen=True):
+    champion: PlayerId | None
+
+
+class TournamentCancelled(Event, frozen=True):
+    note: Note
+
+
+# Entries
+
+
+class PlayerEntered(Event, frozen=True):
+    player: PlayerId
+    by: PlayerId | None
+
+
+class PlayerSeeded(Event, frozen=True):
+    player: PlayerId
+    seed: int | None
+    note: Note
+
+
+class PlayerCheckedIn(Event, frozen=True):
+    player: PlayerId
+    by: PlayerId | None
+
+
+class PlayerDropped(Event, frozen=True):
+    """For missing check-in."""
+
+    player: PlayerId
+
+
+class PlayerWithdrew(Event, frozen=True):
+    player: PlayerId
+    note: Note
+
+
+class PlayerDisqualified(Event, frozen=True):
+    player: PlayerId
+    note: Note
+
+
+class PlayerFoundAbsent(Event, frozen=True):
+    """Withdrawn for two no-shows in a row."""
+
+    player: PlayerId
+
+
+class PlayerReinstated(Event, frozen=True):
+    """One of those no-shows no longer stands."""
+
+    player: PlayerId
+
+
+# Stages
+
+
+class StageOpened(Event, frozen=True):
+    stage: int
+    seeds: tuple[PlayerId, ...]
+    groups: tuple[tuple[PlayerId, ...], ...]
+    rounds: int
+
+
+class StageClosed(Event, frozen=True):
+    stage: int
+    table: tuple[Line, ...]
+
+
+class StageReopened(Event, frozen=True):
+    """Every later stage is undone with it, and so is the tournament's end."""
+
+    stage: int
+
+
+# Matches
+
+
+class MatchEvent(Event, frozen=True):
+    match: str
+
+
+class MatchMade(MatchEvent, frozen=True):
+    """`depth` says how far into a knockout the match's players have come, which ranks those who go out."""
+
+    stage: int
+    round: int
+    players: Pair = (None, None)
+    feeds: tuple[Feed | None, Feed | None] = (None, None)
+    group: int | None = None
+    bracket: Bracket | None = None
+    depth: int = 0
+
+
+class PlaceFilled(MatchEvent, frozen=True):
+    place: int
+    player: PlayerId | None
+
+
+class PlaceEmptied(MatchEvent, frozen=True):
+    """Its feeder's result changed, so the match starts afresh."""
+
+    place: int
+
+
+class MatchCalled(MatchEvent, frozen=True):
+    opens_at: datetime
+
+
+class DuelAssigned(MatchEvent, frozen=True):
+    duel: str
+
+
+class DuelRecorded(MatchEvent, frozen=True):
+    """`scores` are in the order of the match's players. A no-show has none."""
+
+    duel: str
+    scores: tuple[int | None, int | None]
+
+
+class DuelStruck(MatchEvent, frozen=True):
+    """The duel is voided, and counts for nothing."""
+
+    duel: str
+    note: Note
+
+
+class DuelReleased(MatchEvent, frozen=True):
+    """Its match was decided otherwise. It runs its course, for the ratings alone."""
+
+    duel: str
+
+
+class MatchDecided(MatchEvent, frozen=True):
+    winner: PlayerId | None
+    decided_by: DecidedBy
+
+
+class MatchRuled(MatchEvent, frozen=True):
+    winner: PlayerId | None
+    note: Note
+
+
+class MatchReopened(MatchEvent, frozen=True):
+    pass
+
+
+class MatchRemoved(MatchEvent, frozen=True):
+    pass

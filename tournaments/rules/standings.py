@@ -1,0 +1,44 @@
+"""Who stands where: in a stage, going into the next, and overall."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from duels.rules.events import PlayerId
+from tournaments.rules.events import Line
+from tournaments.rules.formats import FORMATS
+from tournaments.rules.tournament import Stage, Tournament
+
+
+def table(t: Tournament, stage: Stage) -> Sequence[Line]:
+    """Best first. Where there are groups, a rank is the place within the group."""
+    return stage.table if stage.table is not None else FORMATS[stage.plan.format].table(t, stage)
+
+
+def champion(t: Tournament) -> PlayerId | None:
+    """Of a last stage that is closed."""
+    if not t.stage.plan.is_knockout:
+        return next((line.player for line in table(t, t.stage) if t.is_in(line.player)), None)
+    final = [match for match in t.matches_of(t.stage) if match.bracket != "third_place"][-1]
+    is_disqualified = final.winner is not None and t.entries[final.winner].status == "disqualified"
+    return None if is_disqualified else final.winner
+
+
+def overall(t: Tournament) -> list[tuple[Stage, Line]]:
+    """Every player, by the last stage reached, with that stage's tie-breaks and the results of all stages."""
+    tables = [table(t, stage) for stage in t.stages]
+    totals: dict[PlayerId, tuple[int, int, int]] = {}
+    for line in (line for lines in tables for line in lines):
+        wins, draws, losses = totals.get(line.player, (0, 0, 0))
+        totals[line.player] = (wins + line.wins, draws + line.draws, losses + line.losses)
+    ranked: list[tuple[Stage, Line]] = []
+    ranks: dict[object, int] = {}
+    for stage, lines in zip(reversed(t.stages), reversed(tables), strict=True):
+        for line in sorted(lines, key=lambda line: line.player != t.champion):
+            if total := totals.pop(line.player, None):
+                level = (stage.number, line.rank, line.group, line.player == t.champion)
+                rank = ranks.setdefault(level, len(ranked) + 1)
+                ranked.append(
+                    (stage, replace(line, rank=rank, wins=total[0], draws=total[1], losses=total[2]))
+                )
+    return ranked

@@ -1,0 +1,1 @@
+"""Every change to a tournament goes through these functions."""

@@ -1,0 +1,91 @@
+"""The one write path for tournaments: lock, record what has ended, decide, append, and open or void duels."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from duels import tallies
+from duels.projections import DUELS
+from duels.rules import commands as duel_commands
+from duels.rules.duel import Duel
+from duels.services import writer as duel_writer
+from ledger import store
+from ledger.locks import writing
+from tournaments.models import OpenDuel
+from tournaments.projections import TOURNAMENTS
+from tournaments.rules import commands, director, events
+from tournaments.rules.tournament import Tournament
+
+
+class LockedTournament:
+    """A tournament that nobody else can change until the transaction ends."""
+
+    def __init__(self, tournament_id: str) -> None:
+        self._head = store.lock(TOURNAMENTS, tournament_id)
+        self.now = timezone.now()
+
+    @property
+    def state(self) -> Tournament:
+        return self._head.state
+
+    def run(self, command: commands.Command) -> list[events.Event]:
+        decided = director.decide(self.state, command, self.now)
+        # Whether a duel may be voided can depend on whether it is started, which only its lock can settle.
+        duels = {duel_id: duel_writer.lock(duel_id) for duel_id in sorted(_struck(decided))}
+        if started := {duel_id for duel_id, duel in duels.items() if duel.state.games}:
+            decided = director.decide(self.state, command, self.now, started)
+        self._void(_struck(decided), duels)
+        self._head.append(decided, self.now)
+        self._open([event for event in decided if isinstance(event, events.DuelAssigned)])
+        return decided
+
+    def record_ended_duels(self, limit: int | None = None) -> list[events.Event]:
+        ended = ended_duels().filter(tournament_id=self.state.id).values_list("duel_id", flat=True)[:limit]
+        duels = store.read_states(DUELS, ended).values()
+        return self.run(commands.Record(tuple(map(_report, duels)))) if duels else []
+
+    def _void(self, struck: dict[str, events.DuelStruck], duels: dict[str, duel_writer.LockedDuel]) -> None:
+        tallies.lock(player for duel_id in struck for player in duels[duel_id].state.players)
+        for duel_id, event in struck.items():
+            duel = duels[duel_id]
+            duel.end_overdue()
+            if duel.state.status != "cancelled":
+                duel.run(duel_commands.Void(event.note))
+
+    def _open(self, assigned: Sequence[events.DuelAssigned]) -> None:
+        t = self.state
+        rules = t.definition.duel_rules(settings.RULES)
+        for event in assigned:
+            players = tuple(t.matches[event.match].seated)
+            duel_writer.create(duel_commands.Open(event.duel, rules, players, tournament=t.id))
+
+
+@contextmanager
+def changing(tournament_id: str) -> Iterator[LockedTournament]:
+    """One transaction on one tournament, which first learns of every duel that has ended."""
+    with writing():
+        tournament = LockedTournament(tournament_id)
+        tournament.record_ended_duels()
+        yield tournament
+
+
+def run(tournament_id: str, command: commands.Command) -> None:
+    with changing(tournament_id) as tournament:
+        tournament.run(command)
+
+
+def ended_duels() -> QuerySet[OpenDuel]:
+    return OpenDuel.objects.filter(duel__status__in=("finished", "cancelled"))
+
+
+def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:
+    return {event.duel: event for event in decided if isinstance(event, events.DuelStruck)}
+
+
+def _report(duel: Duel) -> commands.DuelReport:
+    first, second = duel.players
+    scores = (duel.score_of(first), duel.score_of(second)) if duel.status == "finished" else None
+    return commands.DuelReport(duel.id, scores)

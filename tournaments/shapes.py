@@ -1,0 +1,83 @@
+"""What the API, the pages and the command line show of tournaments."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from duels.shapes import Profile, Time
+from tournaments.rules.definition import EntryPolicy, Seeding
+from tournaments.rules.events import Bracket, DecidedBy
+from tournaments.rules.match import MatchStatus
+from tournaments.rules.tournament import EntryStatus, Status
+
+
+class Tournament(Struct):
+    """`longest_seconds` is how long it can last: with a full field, or after the start with its own."""
+
+    id: str
+    name: str
+    status: Status
+    players: int
+    champion: str | None
+    schedule: str | None
+    created_at: Time
+    longest_seconds: int
+    starts_at: Time | None
+    max_players: int
+    entry: EntryPolicy
+    check_in_minutes: int | None
+    start_seconds: int
+    seeding: Seeding
+    rules: dict[str, int]
+    stages: list[dict[str, Any]]
+
+
+class Entry(Struct):
+    """Before the start, `seed` is null unless one was given."""
+
+    player: str
+    seed: int | None
+    status: EntryStatus
+    checked_in: bool
+
+
+class Match(Struct):
+    """`players` has null for a bye or a place not yet filled. `scores` are those of the duels that count."""
+
+    id: str
+    stage: int
+    round: int
+    group: int | None
+    bracket: Bracket | None
+    players: list[str | None]
+    status: MatchStatus
+    opens_at: Time | None
+    duels: tuple[str, ...]
+    scores: list[tuple[int | None, int | None]]
+    winner: str | None
+    decided_by: DecidedBy | None
+
+
+class Standing(Struct):
+    """`tiebreaks` are in the order they apply. `stage` is the stage that they and `group` are from."""
+
+    rank: int
+    player: str
+    status: EntryStatus
+    stage: int
+    group: int | None
+    wins: int
+    draws: int
+    losses: int
+    match_points: int | float
+    tiebreaks: dict[str, int | float | None]
+
+
+class Me(Profile):
+    """Ids of duels that I can start or am playing, wait in, or am invited to, and of my tournaments."""
+
+    is_staff: bool
+    to_play: list[str]
+    waiting: list[str]
+    invitations: list[str]
+    tournaments: list[str]
