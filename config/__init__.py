@@ -1,0 +1,1 @@
+"""Wiring: settings, routes, processes. No rules live here."""

@@ -1,0 +1,37 @@
+"""The web server's entry point: a thin router in front of Django."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+django = get_wsgi_application()
+get_resolver().url_patterns  # noqa: B018 (imports every view now, not during the first request)
+
+from config import gateway  # noqa: E402 (these need Django set up)
+from duels.web import problems  # noqa: E402
+
+THREADS = 4
+# Hashing a password takes a third of a second, and a club signs up all at once. Players must not wait for it.
+PASSWORD_PATHS = ("/api/v1/players", "/api/v1/tokens", "/api/v1/me/password", "/admin/login", "/password/")
+
+_threads = ThreadPoolExecutor(THREADS, "request")
+_password_threads = ThreadPoolExecutor(1, "password")
+
+
+async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
+    if scope["type"] != "http":
+        return
+    try:
+        body = await gateway.read_body(scope, receive, settings.MAX_BODY_BYTES)
+    except gateway.TooLarge:
+        await gateway.send_answer(send, gateway.answer_of(problems.respond(problems.too_large())))
+        return
+    except ConnectionAbortedError:
+        return
+    hashes = scope["method"] == "POST" and scope["path"].startswith(PASSWORD_PATHS)
+    threads = _password_threads if hashes else _threads
+    await gateway.send_answer(send, await gateway.call(django, threads, gateway.environ(scope, body)))

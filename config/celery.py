@@ -1,0 +1,47 @@
+"""Celery. Beat sends the same few tasks for ever, and each finds its work in the database.
+
+So a lost message loses nothing, a doubled one does no harm, and nothing is published while a player waits.
+"""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+# Task: (queue, seconds between runs). The sweep has its own queue, so slow pairing cannot fake an outage.
+TICKS = {
+    "duels.tasks.sweep": ("clock", 1.0),
+    "tournaments.tasks.move_on": ("tournaments", 0.5),
+}
+QUEUES = sorted({queue for queue, _ in TICKS.values()})
+TICK_EXPIRES_SECONDS = 5
+
+app = Celery("duels", broker=settings.BROKER_URL, include=["duels.tasks", "tournaments.tasks"])
+app.conf.update(
+    beat_schedule={
+        task: {
+            "task": task,
+            "schedule": seconds,
+            "options": {"queue": queue, "expires": TICK_EXPIRES_SECONDS},
+        }
+        for task, (queue, seconds) in TICKS.items()
+    },
+    beat_scheduler="celery.beat:Scheduler",  # in memory: there is no schedule file to lose or corrupt
+    beat_max_loop_interval=1,
+    task_queues={queue: {} for queue in QUEUES},
+    task_ignore_result=True,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={
+        "polling_interval": 0.1 if settings.BROKER_IS_EMBEDDED else 1,
+        # Two sites that share a Redis must not take each other's ticks.
+        "global_keyprefix": f"duels:{settings.DATABASES['default']['NAME']}:",
+    },
+    # With a limit, the thread pool waits up to two seconds between tasks for its own acknowledgements.
+    worker_prefetch_multiplier=0,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+)

@@ -1,0 +1,39 @@
+"""`duelctl`: Django's command line, with this project's commands."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+OVERVIEW = """\
+usage: duelctl COMMAND [options]
+
+  serve       run the web server, the worker and beat
+  demo        play a small tournament with bots, and check its ledger
+  player      make accounts
+  ledger      check the ledger
+
+example:
+  duelctl serve --port 8000
+
+`duelctl COMMAND --help` explains one. `duelctl help` lists Django's own commands too."""
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    if sys.argv[1:] in ([], ["--help"], ["-h"]):
+        print(OVERVIEW)
+        return
+    if sys.argv[1:] == ["--version"]:
+        print(version("blackjack-duels"))
+        return
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 (Django would hide a bad setting behind "unknown command")
+        execute_from_command_line(["duelctl", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"duelctl: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

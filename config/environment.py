@@ -1,0 +1,121 @@
+"""Reading settings from the environment or a `.env` file, and refusing bad ones by name."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+from duels.rules.settings import YEAR_SECONDS
+
+DEFAULT_PORT = 8000
+SERVED_URL_FILE = "address"
+
+if Path(".env").is_file():
+    environ.Env.read_env(Path(".env"), encoding="utf-8-sig")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def number(name: str, default: int, *, least: int = 1, most: int = YEAR_SECONDS) -> int:
+    value = text(name, str(default))
+    if not (value.isascii() and value.isdigit() and least <= int(value) <= most):
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def choice(name: str, default: str, *others: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join((default, *others))}, not {value!r}.")
+    return value
+
+
+def url(name: str, *schemes: str) -> str:
+    """The error never repeats the value, which may hold a password."""
+    value = text(name)
+    try:
+        parts = urlsplit(value)
+        is_valid = parts.scheme in schemes and (parts.port is None or parts.port > 0)
+    except ValueError:
+        is_valid = False
+    if value and not is_valid:
+        raise ImproperlyConfigured(f"{name} must be a URL that begins with {':// or '.join(schemes)}://.")
+    return value
+
+
+def public_url() -> str:
+    value = url("DUELS_PUBLIC_URL", "https", "http").rstrip("/")
+    parts = urlsplit(value)
+    if value and (not parts.hostname or parts.path or parts.query or parts.username):
+        raise ImproperlyConfigured("DUELS_PUBLIC_URL must have no path, as in https://duels.example.org.")
+    return value
+
+
+def served_url(folder: Path) -> str:
+    """Where `serve` last listened, so that links printed by other commands lead there."""
+    path = folder / SERVED_URL_FILE
+    return (path.read_text().strip() if path.is_file() else "") or f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def host_of(address: str) -> str:
+    host = urlsplit(address).hostname or ""
+    return f"[{host}]" if ":" in host else host
+
+
+def data_dir() -> Path:
+    folder = (
+        Path(text("DUELS_DATA_DIR", platformdirs.user_data_dir("blackjack-duels"))).expanduser().resolve()
+    )
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"DUELS_DATA_DIR: cannot use {folder}: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    if given := text("DUELS_SECRET_KEY"):
+        return given
+    path = folder / "secret_key"
+    try:
+        if not path.exists():
+            _publish(path, secrets.token_urlsafe(50))
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"DUELS_DATA_DIR: cannot use {path}: {error.strerror}.") from None
+
+
+def _publish(path: Path, content: str) -> None:
+    """Whole or not at all, and of processes that race only the first wins."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return
+
+
+def database(folder: Path, lock_timeout_seconds: int) -> dict[str, Any]:
+    given = url("DATABASE_URL", "postgres", "postgresql", "sqlite")
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "duels.sqlite3")}
+    if given:
+        config = environ.Env.db_url_config(given)
+    if "sqlite" in config["ENGINE"]:
+        options: dict[str, Any] = {
+            "transaction_mode": "IMMEDIATE",  # SQLite ignores FOR UPDATE, so take the write lock at once
+            "timeout": lock_timeout_seconds,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    else:
+        options = {"connect_timeout": 3, "options": f"-c lock_timeout={lock_timeout_seconds}s"}
+    return config | {"CONN_MAX_AGE": None, "OPTIONS": options | config.get("OPTIONS", {})}

@@ -1,0 +1,95 @@
+"""Django as a WSGI application behind ASGI: one hop to a small pool of threads, and back.
+
+Django's own ASGI handler is slower, and takes a new thread and database connection for each request.
+"""
+
+import asyncio
+import io
+import sys
+from collections.abc import Awaitable, Callable, MutableMapping
+from concurrent.futures import Executor
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+
+Scope = MutableMapping[str, Any]
+Message = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Wsgi = Callable[[dict[str, Any], Any], Any]
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: list[tuple[str, str]]
+    body: bytes
+
+
+class TooLarge(Exception):
+    pass
+
+
+async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
+    """Refuses as soon as the body is known to be past the limit, declared or not."""
+    if any(name == b"content-length" and int(value) > limit for name, value in scope["headers"]):
+        raise TooLarge
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ConnectionAbortedError
+        body += message.get("body", b"")
+        if len(body) > limit:
+            raise TooLarge
+        if not message.get("more_body"):
+            return bytes(body)
+
+
+def environ(scope: Scope, body: bytes) -> dict[str, Any]:
+    host, port = scope.get("server") or ("localhost", 80)
+    found = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "SERVER_PROTOCOL": f"HTTP/{scope['http_version']}",
+        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
+        "CONTENT_LENGTH": str(len(body)),
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": io.BytesIO(body),
+        "wsgi.errors": sys.stderr,
+    }
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:
+            continue  # it could pass for the same name with a hyphen, which a proxy vouches for
+        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")
+        key = name if name == "CONTENT_TYPE" else f"HTTP_{name}"
+        found[key] = f"{found[key]}{'; ' if name == 'COOKIE' else ','}{value}" if key in found else value
+    return found
+
+
+async def call(wsgi: Wsgi, threads: Executor, request: dict[str, Any]) -> Answer:
+    return await asyncio.get_running_loop().run_in_executor(threads, _call, wsgi, request)
+
+
+def _call(wsgi: Wsgi, request: dict[str, Any]) -> Answer:
+    started: list[Any] = []
+    response = wsgi(request, lambda status, headers: started.extend((int(status[:3]), headers)))
+    try:
+        return Answer(started[0], started[1], b"".join(response))
+    finally:
+        response.close()
+
+
+def answer_of(response: HttpResponse) -> Answer:
+    return Answer(response.status_code, list(response.items()), response.content)
+
+
+async def send_answer(send: Send, answer: Answer) -> None:
+    headers = [(name.lower().encode(), value.strip().encode("latin-1")) for name, value in answer.headers]
+    if answer.status not in (204, 304) and not any(name == b"content-length" for name, _ in headers):
+        headers.append((b"content-length", b"%d" % len(answer.body)))
+    await send({"type": "http.response.start", "status": answer.status, "headers": headers})
+    await send({"type": "http.response.body", "body": answer.body})

@@ -1,0 +1,43 @@
+"""For load balancers and monitors."""
+
+from datetime import timedelta
+
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from duels import selectors
+from duels.rules.refusals import Refusal
+from duels.web import problems
+
+SWEEP_FRESH_SECONDS = 30
+STARTED_AT = timezone.now()
+
+
+@csrf_exempt
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    """The process and its database answer."""
+    return _answer(needs_sweep=False)
+
+
+@csrf_exempt
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """Deadlines are being enforced as well."""
+    return _answer(needs_sweep=True)
+
+
+def _answer(*, needs_sweep: bool) -> HttpResponse:
+    try:
+        swept_at = selectors.last_sweep()
+    except (DatabaseError, InterfaceError):
+        return problems.respond(problems.unavailable())
+    # A sweep from before this process started says nothing about the worker that came with it.
+    fresh_since = max(STARTED_AT, timezone.now() - timedelta(seconds=SWEEP_FRESH_SECONDS))
+    if needs_sweep and (swept_at is None or swept_at < fresh_since):
+        detail = "The deadline sweep has not run lately. Check that the worker and beat are running."
+        return problems.respond(Refusal("unavailable", detail))
+    return JsonResponse({"status": "ok"})

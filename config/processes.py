@@ -1,0 +1,101 @@
+"""The three kinds of process: web server, Celery worker and beat."""
+
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+
+from config.environment import DEFAULT_PORT
+
+SUPERVISED = "DUELS_SUPERVISED"
+STOP_SECONDS = 5
+
+
+def add_address_arguments(parser: CommandParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
+    parser.add_argument(
+        "--port", type=int, default=DEFAULT_PORT, help="0 for any free one (default: %(default)s)"
+    )
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is in use. Choose another with --port.") from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+
+
+def run_web(listener: socket.socket) -> None:
+    import uvicorn  # here, so that only the process that needs it holds it in memory
+
+    config = uvicorn.Config(
+        "config.asgi:application",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        backlog=4096,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=STOP_SECONDS - 2,
+    )
+    uvicorn.Server(config).run(sockets=[listener])
+
+
+def run_worker(queues: Sequence[str]) -> None:
+    from celery.beat import EmbeddedService
+
+    from config.celery import TICKS, app
+
+    if settings.BROKER_IS_EMBEDDED:
+        # The embedded broker is this process's memory, so beat must be one of its threads.
+        EmbeddedService(app, thread=True).start()
+    worker = app.Worker(
+        queues=queues,
+        pool="threads",
+        concurrency=len(TICKS) + 1,  # a task never runs twice at once, so each always finds a thread
+        quiet=True,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    sys.exit(worker.exitcode)
+
+
+def run_beat() -> None:
+    from celery.beat import Service
+
+    from config.celery import app
+
+    Service(app).start()
+
+
+def end_with_supervisor() -> None:
+    """Under `serve`, standard input is a pipe that closes when `serve` dies, even by kill -9."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(STOP_SECONDS)
+        os._exit(1)
+
+    if os.environ.get(SUPERVISED):
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,131 @@
+"""With nothing set, everything works from one data folder. docs/settings.md lists the variables."""
+
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+
+from config import environment as env
+from duels.rules.settings import Rules
+
+django_stubs_ext.monkeypatch()  # lets Django's classes take type arguments
+
+# The game
+
+RULES = Rules(
+    game_seconds=env.number("DUELS_GAME_SECONDS", Rules().game_seconds),
+    start_seconds=env.number("DUELS_START_SECONDS", Rules().start_seconds),
+)
+INVITE_SECONDS = env.number("DUELS_INVITE_SECONDS", 600)
+SIGNUP_OPEN = env.choice("DUELS_SIGNUP", "open", "closed") == "open"
+RATE_LIMITS = env.choice("DUELS_RATE_LIMITS", "on", "off") == "on"
+
+# Storage
+
+DATA_DIR = env.data_dir()
+SECRET_KEY = env.secret_key(DATA_DIR)
+LOCK_TIMEOUT_SECONDS = 10
+DATABASES = {"default": env.database(DATA_DIR, LOCK_TIMEOUT_SECONDS)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BROKER_URL = env.url("CELERY_BROKER_URL", "redis", "rediss", "memory") or "memory://"
+BROKER_IS_EMBEDDED = BROKER_URL.startswith("memory:")
+
+# The address
+
+PUBLIC_URL_IS_SET = bool(env.public_url())
+PUBLIC_URL = env.public_url() or env.served_url(DATA_DIR)
+ALLOWED_HOSTS = [env.host_of(PUBLIC_URL), "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = urlsplit(PUBLIC_URL).scheme == "https"
+PROXIES = env.number("DUELS_PROXIES", 0, least=0, most=10)
+MAX_BODY_BYTES = 64 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_BODY_BYTES
+
+# Django
+
+DEBUG = False
+ROOT_URLCONF = "config.urls"
+APPEND_SLASH = False
+USE_TZ = True
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+INSTALLED_APPS = [
+    "config",
+    "tournaments",
+    "duels",
+    "duels.players",
+    "ledger",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.middleware.site",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # serves each app's own folder, so there is no collectstatic step
+
+AUTH_USER_MODEL = "players.Player"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+PASSWORD_RESET_TIMEOUT = 7 * 86_400
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},  # a refused request is no news
+        **{app: {"level": "INFO"} for app in ("config", "tournaments", "duels")},
+    },
+}
+
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "duels.web.problems.exception_handler",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Blackjack duels",
+    "DESCRIPTION": "Two players, the same cards, and every result provable from the ledger.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["duels.web.schema.add_shapes"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
