@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
+from tournaments.rules.definition import Definition
 
 
 class Command(Struct, frozen=True):
@@ -14,6 +15,23 @@ class Enter(Command, frozen=True):
     players: tuple[PlayerId, ...]
     by: PlayerId | None = None
     by_staff: bool = False
+    seeds: dict[PlayerId, int] = {}
+
+
+class CheckIn(Command, frozen=True):
+    player: PlayerId
+    by: PlayerId | None = None
+    by_staff: bool = False
+
+
+class Reseed(Command, frozen=True):
+    players: tuple[PlayerId, ...]
+    note: Note
+
+
+class Disqualify(Command, frozen=True):
+    player: PlayerId
+    note: Note
 
 
 class Withdraw(Command, frozen=True):
@@ -50,3 +68,50 @@ class OpenDuels(Command, frozen=True):
     """Open as many as are due and there are new ids for."""
 
     ids: tuple[str, ...]
+
+
+class PairRound(Command, frozen=True):
+    pass
+
+
+class VoidLeftovers(Command, frozen=True):
+    """Void the next few open duels of a cancelled tournament."""
+
+
+class Edit(Command, frozen=True):
+    definition: Definition
+    note: Note
+
+
+class Pause(Command, frozen=True):
+    note: Note
+
+
+class Resume(Command, frozen=True):
+    note: Note
+
+
+class Cancel(Command, frozen=True):
+    note: Note
+
+
+class Rule(Command, frozen=True):
+    """No winner means a draw. With `cascade`, later play that depends on the match is voided."""
+
+    match: str
+    winner: PlayerId | None
+    note: Note
+    cascade: bool = False
+
+
+class Void(Command, frozen=True):
+    duels: tuple[str, ...]
+    note: Note
+    cascade: bool = False
+
+
+class DeclareOutage(Command, frozen=True):
+    outage: Span
+    duels: tuple[str, ...]
+    note: Note
+    cascade: bool = False

@@ -5,18 +5,30 @@ from datetime import datetime
 from typing import Any
 
 from tournaments.rules import commands as c
-from tournaments.rules import entries, progress
+from tournaments.rules import control, entries, progress, rulings
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
 from tournaments.rules.tournament import Tournament
 
 _HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
     c.Enter: entries.enter,
+    c.CheckIn: entries.check_in,
+    c.Reseed: entries.reseed,
+    c.Disqualify: entries.disqualify,
     c.Withdraw: entries.withdraw,
     c.Start: entries.start,
     c.StartOnTime: entries.start_on_time,
     c.Record: progress.record,
     c.OpenDuels: progress.open_duels,
+    c.PairRound: progress.pair_round,
+    c.VoidLeftovers: progress.void_leftovers,
+    c.Edit: control.edit,
+    c.Pause: control.pause,
+    c.Resume: control.resume,
+    c.Cancel: control.cancel,
+    c.Rule: rulings.rule,
+    c.Void: rulings.void,
+    c.DeclareOutage: rulings.declare_outage,
 }
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from duels.rules.events import Note, PlayerId
+from duels.rules.span import Span
 from tournaments.rules.definition import Definition
 
 Bracket = Literal["winners", "losers", "final", "third_place"]
@@ -96,6 +97,11 @@ class TournamentFinished(Event, frozen=True):
 
 
 class TournamentCancelled(Event, frozen=True):
+    note: Note
+
+
+class OutageDeclared(Event, frozen=True):
+    outage: Span
     note: Note
 
 

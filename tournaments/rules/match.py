@@ -64,6 +64,19 @@ class Match(Struct, frozen=True, omit_defaults=True):
             p for place, p in enumerate(self.seated) if any(r.scores[place] is None for r in self.results)
         ]
 
+    @property
+    def counting_duels(self) -> list[str]:
+        return [result.duel for result in self.results] + ([self.open_duel] if self.open_duel else [])
+
+    @property
+    def title(self) -> str:
+        """
+        >>> Match("k", stage=2, round=1, bracket="third_place").title
+        'stage 2, third place, round 1'
+        """
+        part = self.bracket.replace("_", " ") if self.bracket else self.group and f"group {self.group}"
+        return ", ".join(filter(None, [f"stage {self.stage}", part or None, f"round {self.round}"]))
+
     def opponent_of(self, player: PlayerId) -> PlayerId | None:
         return self.players[self.players[0] == player]
 
@@ -96,7 +109,7 @@ def evolve(match: Match, event: e.MatchEvent) -> Match:
         case e.MatchReopened():
             return replace(match, winner=None, decided_by=None)
         case e.PlaceEmptied():
-            players, unfilled = _put(match, event.place, None), tuple({*match.unfilled, event.place})
+            players, unfilled = _put(match, event.place, None), tuple(sorted({*match.unfilled, event.place}))
             where = (match.feeds, match.group, match.bracket, match.depth)
             return Match(match.key, match.stage, match.round, players, *where, unfilled)
     raise TypeError(f"{event!r} cannot happen to a match.")

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from duels.rules.events import Note, PlayerId
+from duels.rules.span import Span
+from tournaments.rules import absence, standings
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
-from tournaments.rules import standings
 from tournaments.rules.desk import Desk
-from tournaments.rules.formats import FORMATS
+from tournaments.rules.formats import FORMATS, double_elimination, swiss
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
+
+DUELS_AT_A_TIME = 50  # opened or voided in one transaction, which on SQLite holds up every player
 
 
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
@@ -23,10 +26,36 @@ def record(desk: Desk, command: c.Record) -> None:
     waiting = {match.open_duel: match.key for match in desk.state.matches.values() if match.open_duel}
     for report in command.reports:
         if key := waiting.pop(report.duel, None):
-            if report.scores is None:
-                desk.emit(e.DuelStruck(key, report.duel, Note("The duel was voided.")))
-            else:
+            if reason := _why_replayed(desk, report):
+                desk.emit(e.DuelStruck(key, report.duel, Note(reason)))
+            elif report.scores:
                 desk.emit(e.DuelRecorded(key, report.duel, report.scores))
+
+
+def _why_replayed(desk: Desk, report: c.DuelReport) -> str | None:
+    t = desk.state
+    pauses = [*t.pauses, *([Span(t.paused_at, desk.now)] if t.paused_at else [])]
+    if report.scores is None:
+        return "The duel was voided."
+    if report.hit_by_outage:
+        return "A clock ran out across an outage."
+    if report.missed and any(report.missed.overlaps(pause) for pause in pauses):
+        return "A start window ran out across a pause."
+    return None
+
+
+def pair_round(desk: Desk, command: c.PairRound) -> None:
+    if wants_pairing(desk.state):
+        if matches := swiss.next_round(desk.state):
+            desk.emit(*matches)
+        else:
+            _close_stage(desk)
+
+
+def void_leftovers(desk: Desk, command: c.VoidLeftovers) -> None:
+    if note := desk.state.cancellation:
+        leftovers = [(m.key, m.open_duel) for m in desk.state.matches.values() if m.open_duel]
+        desk.emit(*(e.DuelStruck(key, duel, note) for key, duel in leftovers[:DUELS_AT_A_TIME]))
 
 
 def open_duels(desk: Desk, command: c.OpenDuels) -> None:
@@ -40,24 +69,46 @@ def wanting_duels(t: Tournament) -> list[Match]:
     return [match for match in t.matches.values() if match.opens_at and not match.open_duel]
 
 
+def wants_pairing(t: Tournament) -> bool:
+    return t.status == "running" and swiss.has_rounds_left(t) and not t.unfinished()
+
+
 def due_at(t: Tournament) -> datetime | None:
     """When there is next something to do, other than recording a duel that has ended."""
     if t.status == "open":
         return t.definition.starts_at
+    if wants_pairing(t) or (t.cancellation and any(match.open_duel for match in t.matches.values())):
+        return t.created_at  # which is to say, at once
     return min((match.opens_at for match in wanting_duels(t) if match.opens_at), default=None)
 
 
 def settle(desk: Desk) -> None:
-    """Draw every consequence that needs no new duel. Runs after each command."""
+    """Draw every consequence that needs neither a new duel nor a Swiss pairing. Runs after each command."""
     t = desk.state
     while t.is_under_way:
-        for match in t.unfinished():
-            _resolve(desk, _with_places_filled(desk, match))
-        if t.unfinished():
-            _call_matches(desk)
+        decided = [match for match in t.unfinished() if _resolve(desk, _with_places_filled(desk, match))]
+        if absence.withdraw_absentees(desk, decided):
+            continue
+        if unfinished := t.unfinished():
+            _call(desk, unfinished)
             return
-        desk.emit(e.StageClosed(t.stage.number, tuple(standings.table(t, t.stage))))
+        if swiss.has_rounds_left(t) and sum(map(t.is_in, t.stage.seeds)) >= 2:
+            return
+        if t.stage.plan.format == "double_elimination" and (reset := double_elimination.reset(t)):
+            desk.emit(*reset)
+        else:
+            _close_stage(desk)
+
+
+def _close_stage(desk: Desk) -> None:
+    t = desk.state
+    desk.emit(e.StageClosed(t.stage.number, tuple(standings.table(t, t.stage))))
+    if len(t.stages) == len(t.definition.stages):
         desk.emit(e.TournamentFinished(standings.champion(t)))
+    elif len(seeds := standings.next_seeds(t)) >= 2:
+        open_stage(desk, seeds)
+    else:
+        desk.emit(e.TournamentFinished(seeds[0] if seeds else None))
 
 
 def _with_places_filled(desk: Desk, match: Match) -> Match:
@@ -70,10 +121,11 @@ def _with_places_filled(desk: Desk, match: Match) -> Match:
     return t.matches[match.key]
 
 
-def _resolve(desk: Desk, match: Match) -> None:
+def _resolve(desk: Desk, match: Match) -> bool:
+    """Decide the match, if its duels or its players' absence already do."""
     t = desk.state
     if match.unfilled:
-        return
+        return False
     if match.results and (decided := verdict(match, t.stage.plan)):
         winner, how = decided
         if how == "seed":
@@ -81,17 +133,23 @@ def _resolve(desk: Desk, match: Match) -> None:
     else:
         present = [player for player in match.seated if t.is_in(player)]
         if len(present) == 2:
-            return
+            return False
         winner, how = (present[0] if present else None), ("forfeit" if len(match.seated) == 2 else "bye")
     desk.let_go_of_open_duel(match, Note("The match was decided without it."))
     desk.emit(e.MatchDecided(match.key, winner, how))
+    return True
 
 
-def _call_matches(desk: Desk) -> None:
+def _call(desk: Desk, unfinished: Sequence[Match]) -> None:
+    """A knockout match as soon as it has its players, and a table's round by round."""
     t = desk.state
-    for match in t.unfinished():
-        if not match.opens_at and not match.unfilled:
-            desk.emit(e.MatchCalled(match.key, desk.now + _rest_before(t, match)))
+    waiting = [match for match in unfinished if not match.opens_at and not match.unfilled]
+    if not t.stage.plan.is_knockout:
+        # A void can reopen an earlier round while its players are busy in a later one.
+        round = min(match.round for match in unfinished)
+        busy = {player for match in unfinished if match.opens_at for player in match.players}
+        waiting = [match for match in waiting if match.round == round and busy.isdisjoint(match.players)]
+    desk.emit(*(e.MatchCalled(match.key, desk.now + _rest_before(t, match)) for match in waiting))
 
 
 def _rest_before(t: Tournament, match: Match) -> timedelta:

@@ -1,5 +1,6 @@
 """Who stands where: in a stage, going into the next, and overall."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -7,12 +8,37 @@ from msgspec.structs import replace
 from duels.rules.events import PlayerId
 from tournaments.rules.events import Line
 from tournaments.rules.formats import FORMATS
+from tournaments.rules.formats.round_robin import across_groups
+from tournaments.rules.lines import numbered
+from tournaments.rules.seeding import apart
 from tournaments.rules.tournament import Stage, Tournament
 
 
 def table(t: Tournament, stage: Stage) -> Sequence[Line]:
     """Best first. Where there are groups, a rank is the place within the group."""
     return stage.table if stage.table is not None else FORMATS[stage.plan.format].table(t, stage)
+
+
+def next_seeds(t: Tournament) -> list[PlayerId]:
+    """Who goes on from the stage that has just closed, best first."""
+    stage = t.stage
+    out = {
+        p
+        for match in t.matches_of(stage)
+        if stage.plan.is_knockout and not match.winner
+        for p in match.no_shows
+    }
+    lines = [line for line in table(t, stage) if t.is_in(line.player) and line.player not in out]
+    if len(stage.groups) < 2:
+        return [line.player for line in lines[: stage.plan.advance]]
+    groups: dict[int | None, list[Line]] = defaultdict(list)
+    for line in lines:
+        groups[line.group].append(line)
+    qualified = [numbered(group[: stage.plan.advance]) for group in groups.values()]
+    seeds = [line.player for line in across_groups(line for group in qualified for line in group)]
+    if not t.definition.stages[stage.number].is_knockout:
+        return seeds
+    return apart(seeds, {group[1].player: group[0].player for group in qualified if len(group) > 1})
 
 
 def champion(t: Tournament) -> PlayerId | None:

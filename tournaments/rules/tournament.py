@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from duels.rules.events import PlayerId
+from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
 from tournaments.rules import events as e
 from tournaments.rules import match as match_rules
@@ -46,6 +46,7 @@ class Tournament(Struct):
     paused_at: datetime | None = None
     pauses: tuple[Span, ...] = ()
     champion: PlayerId | None = None
+    cancellation: Note | None = None
     stages: tuple[Stage, ...] = ()
     entries: dict[PlayerId, Entry] = {}  # in order of entry
     matches: dict[str, Match] = {}  # each after those that feed it
@@ -165,7 +166,9 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
         case e.TournamentFinished():
             t.status, t.champion = "finished", event.champion
         case e.TournamentCancelled():
-            t.status = "cancelled"
+            t.status, t.cancellation = "cancelled", event.note
+        case e.OutageDeclared():
+            pass
         case _:
             return False
     return True

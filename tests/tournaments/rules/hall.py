@@ -4,6 +4,7 @@ from datetime import timedelta
 from functools import reduce
 from itertools import count
 
+from duels.rules.events import Note
 from tests.duels.rules.table import NOON
 from tournaments.rules import commands as c
 from tournaments.rules import director, standings
@@ -12,6 +13,9 @@ from tournaments.rules.parsing import parse
 from tournaments.rules.tournament import evolve
 
 WIN, LOSE, DRAW = (12_000, 9_000), (9_000, 12_000), (10_000, 10_000)
+NOTE = Note("a dispute")
+KNOCKOUT, DOUBLE = {"format": "single_elimination"}, {"format": "double_elimination"}
+LEAGUE, SWISS = {"format": "round_robin"}, {"format": "swiss"}
 BOTH_ABSENT = (None, None)
 
 
@@ -24,26 +28,27 @@ class Hall:
         definition = parse({"name": "Cup", "stages": list(stages), **fields})
         self.now, self.events, self.t, self.started = NOON, [], None, set()
         self._ids = (f"d{number}" for number in count(1))
-        self._apply([e.TournamentCreated("t", NOON, definition, None, None)])
+        self.apply([e.TournamentCreated("t", NOON, definition, None, None)])
         self.do(c.Enter(tuple(range(1, players + 1)), by_staff=True))
         if start:
             self.do(c.Start(tuple(self.t.field)))
 
-    def _apply(self, events):
+    def apply(self, events):
         self.events += events
         self.t = reduce(evolve, events, self.t)
         return events
 
     def do(self, command):
         """A command, and then whatever the worker would do."""
-        events = self._apply(director.decide(self.t, command, self.now, self.started))
+        events = self.apply(director.decide(self.t, command, self.now, self.started))
         while self._work():
             pass
         return events
 
     def _work(self):
         ids = tuple(next(self._ids) for _ in range(len(self.t.entries) // 2))
-        return self._apply(director.decide(self.t, c.OpenDuels(ids), self.now, self.started))
+        commands = (c.PairRound(), c.OpenDuels(ids), c.VoidLeftovers())
+        return sum(len(self.apply(director.decide(self.t, command, self.now))) for command in commands)
 
     def wait(self, seconds):
         self.now += timedelta(seconds=seconds)
@@ -68,6 +73,15 @@ class Hall:
     def win(self, player):
         match = self.match_of(player)
         return self.finish(match, WIN if match.players[0] == player else LOSE)
+
+    def rule(self, match, winner, cascade=False):
+        return self.do(c.Rule(match.key, winner, NOTE, cascade))
+
+    def void(self, duel, cascade=False):
+        return self.do(c.Void((duel,), NOTE, cascade))
+
+    def withdraw(self, player):
+        self.do(c.Withdraw(player, NOTE))
 
     def play_round(self, scores=better_seed_wins):
         self.do(c.Record(tuple(c.DuelReport(match.open_duel, scores(match)) for match in self.playing)))

@@ -1,8 +1,6 @@
 import pytest
 
-from tests.tournaments.rules.hall import BOTH_ABSENT, DRAW, Hall
-
-KNOCKOUT = {"format": "single_elimination"}
+from tests.tournaments.rules.hall import BOTH_ABSENT, DRAW, KNOCKOUT, Hall
 
 
 def test_standard_seeding_of_eight():

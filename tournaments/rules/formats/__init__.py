@@ -6,7 +6,7 @@ from typing import Protocol
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules.definition import Format, StagePlan
-from tournaments.rules.formats import single_elimination
+from tournaments.rules.formats import double_elimination, round_robin, single_elimination, swiss
 from tournaments.rules.tournament import Stage, Tournament
 
 
@@ -23,4 +23,7 @@ class FormatRules(Protocol):
 
 FORMATS: dict[Format, FormatRules] = {
     "single_elimination": single_elimination,
+    "double_elimination": double_elimination,
+    "round_robin": round_robin,
+    "swiss": swiss,
 }

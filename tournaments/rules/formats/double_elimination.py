@@ -1,0 +1,49 @@
+"""Double elimination: a first loss drops you to the losers' bracket, and a second puts you out."""
+
+from collections.abc import Sequence
+
+from duels.rules.events import PlayerId
+from tournaments.rules import events as e
+from tournaments.rules.definition import StagePlan
+from tournaments.rules.formats.knockout import Round, fed_round, first_round, losers_of, winners_of
+from tournaments.rules.formats.knockout import table as table
+from tournaments.rules.seeding import knockout_rounds
+from tournaments.rules.tournament import Tournament
+
+
+def rounds(plan: StagePlan, players: int) -> int:
+    return 2 * knockout_rounds(players) + plan.reset
+
+
+def lay_out(stage: int, plan: StagePlan, seeds: Sequence[PlayerId]) -> list[e.Event]:
+    winners: list[Round] = [first_round(stage, seeds)]
+    losers: list[Round] = []
+
+    def next_losers_round(feeds: list[e.Feed]) -> list[e.Feed]:
+        losers.append(fed_round(stage, "losers", len(losers) + 1, len(losers) + 1, feeds))
+        return winners_of(losers[-1])
+
+    survivors = losers_of(winners[0])
+    for round in range(2, knockout_rounds(len(seeds)) + 1):
+        # A winners' match is as deep as the losers' round that it drops into.
+        winners.append(fed_round(stage, "winners", round, 2 * (round - 1), winners_of(winners[-1])))
+        meeting = zip(_crossed(losers_of(winners[-1]), round), next_losers_round(survivors), strict=True)
+        survivors = next_losers_round([feed for pair in meeting for feed in pair])
+    final = fed_round(stage, "final", 1, 2 * len(winners), winners_of(winners[-1]) + survivors)
+    opened = e.StageOpened(stage, tuple(seeds), (), rounds(plan, len(seeds)))
+    return [opened, *(made for matches in (*winners, *losers, final) for made in matches)]
+
+
+def _crossed(dropping: list[e.Feed], round: int) -> list[e.Feed]:
+    """Away from the part of the bracket they came from, to put off rematches."""
+    half = len(dropping) // 2
+    return dropping[::-1] if round % 2 == 0 else dropping[half:] + dropping[:half]
+
+
+def reset(t: Tournament) -> Round:
+    """The final over again, if the losers' champion has won it: the other has lost only once."""
+    final = t.matches_of(t.stage)[-1]
+    if t.stage.plan.reset and final.round == 1 and final.winner == final.players[1] and t.is_in(final.loser):
+        feeds = [e.Feed("loser", final.key), e.Feed("winner", final.key)]
+        return fed_round(final.stage, "final", 2, final.depth, feeds)
+    return []
