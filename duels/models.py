@@ -9,6 +9,10 @@ from duels.players.models import Player
 from duels.rules.duel import Status
 from ledger.models import ID_LENGTH
 
+STARTING_RATING, STARTING_SIGMA = 1_500, 500
+RATING_UNIT = 1_000  # changes are stored in thousandths of a point, since the ledger has no floats
+PROVISIONAL_DUELS = 10
+
 # A projection's references have no constraint, so that any can be lost and rebuilt in any order.
 LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
 
@@ -22,6 +26,7 @@ class Duel(models.Model):
     status = models.CharField(max_length=10, choices=choices(Status))
     tournament = models.CharField(max_length=ID_LENGTH, null=True)
     invited_id = models.BigIntegerField(null=True)
+    quick_priority = models.SmallIntegerField(null=True, help_text="Set while quick match may fill it.")
     opened_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
 
@@ -31,6 +36,11 @@ class Duel(models.Model):
             models.Index(name="duel_newest_by_status", fields=["status", "opened_at", "id"]),
             models.Index(name="duel_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
             models.Index(name="duel_invited", fields=["invited_id"], condition=Q(invited_id__isnull=False)),
+            models.Index(
+                name="duel_quick",
+                fields=["quick_priority", "opened_at"],
+                condition=Q(quick_priority__isnull=False),
+            ),
         ]
 
     def __str__(self) -> str:
@@ -42,11 +52,20 @@ class Seat(models.Model):
     duel = models.ForeignKey(Duel, related_name="seats", **LOOSE)
     player = models.ForeignKey(Player, related_name="seats", **LOOSE)
     to_play = models.BooleanField()
-    over_at = models.DateTimeField(null=True)
+    quick = models.BooleanField()
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    over_at = models.DateTimeField(null=True, help_text="When the whole duel ended.")
+    ran_out_at = models.DateTimeField(null=True, help_text="When a clock ran out, once the duel is finished.")
     outcome = models.CharField(max_length=4, null=True)
+    mu_change = models.IntegerField(null=True)
+    sigma_change = models.IntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(name="seat_by_player", fields=["player", "over_at"])]
+        indexes = [
+            models.Index(name="seat_by_player", fields=["player", "over_at"]),
+            models.Index(name="seat_ran_out", fields=["ran_out_at"], condition=Q(ran_out_at__isnull=False)),
+        ]
 
     def __str__(self) -> str:
         return f"Seat of player {self.player_id} in {self.duel_id}"
@@ -59,6 +78,14 @@ class Tally(models.Model):
     wins = models.IntegerField(default=0)
     draws = models.IntegerField(default=0)
     losses = models.IntegerField(default=0)
+    rated_duels = models.IntegerField(default=0)
+    mu_change = models.BigIntegerField(default=0)
+    sigma_change = models.BigIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(name="leaderboard", fields=["mu_change", "player"], condition=Q(rated_duels__gt=0))
+        ]
 
     def __str__(self) -> str:
         return f"Tally of player {self.player_id}"
@@ -81,3 +108,15 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return f"Swept at {self.at}"
+
+
+class Outage(models.Model):
+    """A gap in the sweep's heartbeat, or a time that an operator says nobody could play."""
+
+    since = models.DateTimeField()
+    until = models.DateTimeField(db_index=True)
+    reason = models.TextField()
+    by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.since:%Y-%m-%d %H:%M:%S} to {self.until:%Y-%m-%d %H:%M:%S} UTC"

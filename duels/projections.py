@@ -17,20 +17,37 @@ def _duel_rows(duel: Duel) -> Iterator[Row]:
         "status": duel.status,
         "tournament": duel.tournament,
         "invited_id": duel.invited,
+        "quick_priority": _quick_priority(duel),
         "opened_at": duel.opened_at,
         "due_at": duel.due_at,
     }
 
 
 def _seat_rows(duel: Duel) -> Iterator[Row]:
+    changes = {change.player: change for change in duel.rating_changes}
+    clocks = duel.clocks_run_out if duel.closed_as == "finished" else []
     for player in duel.players:
+        game, change = duel.game_of(player), changes.get(player)
         yield {
             "duel_id": duel.id,
             "player_id": player,
             "to_play": duel.is_turn_of(player),
+            "quick": duel.quick,
+            "started_at": game.clock.since if game else None,
+            "ended_at": game.ended_at if game else None,
             "over_at": duel.ended_at,
+            "ran_out_at": max((clock.until for clock in clocks), default=None),
             "outcome": _outcome(duel, player),
+            "mu_change": change.mu if change else None,
+            "sigma_change": change.sigma if change else None,
         }
+
+
+def _quick_priority(duel: Duel) -> int | None:
+    """Lowest first, which is the shortest wait: a first game that has ended, one under way, none yet."""
+    if not duel.quick or duel.status != "open":
+        return None
+    return 1 if duel.running_game else 0 if duel.games else 2
 
 
 def _outcome(duel: Duel, player: int) -> str | None:

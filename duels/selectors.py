@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from duels import models, shapes, visibility
 from duels.players import accounts
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.duel import Duel
+from duels.rules.span import Span
 from ledger import store
-
-STARTING_RATING = 1_500
 
 
 def state(duel_id: str) -> Duel:
@@ -61,7 +60,53 @@ def _players_named(events: Iterable[shapes.Event]) -> Iterator[int | None]:
 
 def profile(player: Player) -> shapes.Profile:
     tally = getattr(player, "tally", None) or models.Tally()
-    return shapes.Profile(player.username, STARTING_RATING, tally.wins, tally.draws, tally.losses)
+    return shapes.Profile(
+        username=player.username,
+        rating=_rating(tally.mu_change),
+        provisional=tally.rated_duels < models.PROVISIONAL_DUELS,
+        rated_duels=tally.rated_duels,
+        wins=tally.wins,
+        draws=tally.draws,
+        losses=tally.losses,
+    )
+
+
+def _rating(mu_change: int) -> int:
+    return round(models.STARTING_RATING + mu_change / models.RATING_UNIT)
+
+
+def leaderboard() -> QuerySet[models.Tally]:
+    return models.Tally.objects.filter(rated_duels__gt=0, player__is_active=True).select_related("player")
+
+
+def rating_history(player: Player) -> list[shapes.RatingPoint]:
+    """Oldest first. A voided duel is left out, and its change with it."""
+    seats = player.seats.filter(mu_change__isnull=False).order_by("over_at", "duel_id")
+    history, total = [], 0
+    for duel_id, at, change in seats.values_list("duel_id", "over_at", "mu_change"):
+        assert at
+        before, total = _rating(total), total + (change or 0)
+        history.append(shapes.RatingPoint(duel_id, at, _rating(total) - before, _rating(total)))
+    return history
+
+
+def cut_short_by(outage: Span) -> list[Duel]:
+    """Finished duels with a timeout, closed window or no-show from a clock that overlapped it."""
+    seats = models.Seat.objects.filter(ran_out_at__gt=outage.since, duel__opened_at__lt=outage.until)
+    states = store.read_states(DUELS, set(seats.values_list("duel_id", flat=True)))
+    return [duel for _, duel in sorted(states.items()) if any(map(outage.overlaps, duel.clocks_run_out))]
+
+
+def is_anyone_busy(players: Sequence[int], window: Span) -> bool:
+    """Whether one of them was playing a tournament game at some time in this window."""
+    seats = models.Seat.objects.filter(
+        Q(over_at=None) | Q(over_at__gt=window.since),
+        Q(ended_at=None) | Q(ended_at__gt=window.since),
+        player_id__in=players,
+        started_at__lt=window.until,
+        duel__tournament__isnull=False,
+    )
+    return seats.exists()
 
 
 def unfinished_seats(player: int) -> QuerySet[models.Seat]:

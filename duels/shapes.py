@@ -15,9 +15,22 @@ from duels.rules.settings import Rules
 Time = Annotated[datetime, Meta(tz=True)]
 
 
+class RatingPoint(Struct):
+    """A rated duel, and the rating after it."""
+
+    duel: str
+    at: Time
+    change: int
+    rating: int
+
+
 class Profile(Struct):
+    """A rating is `provisional` for its first 10 rated duels."""
+
     username: str
     rating: int
+    provisional: bool
+    rated_duels: int
     wins: int
     draws: int
     losses: int

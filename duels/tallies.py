@@ -1,9 +1,9 @@
 """Each player's tally: the one projection that sums over many duels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, Sum
 
 from duels.models import Seat, Tally
 from duels.players.models import Player
@@ -16,13 +16,23 @@ _SUMS = {
     "wins": Count("duel_id", filter=Q(outcome="win")),
     "draws": Count("duel_id", filter=Q(outcome="draw")),
     "losses": Count("duel_id", filter=Q(outcome="loss")),
+    "rated_duels": Count("mu_change"),
+    "mu_change": Sum("mu_change", default=0),
+    "sigma_change": Sum("sigma_change", default=0),
 }
 
 
 def _share(seat: Row) -> dict[str, int]:
     """What one seat adds to `_SUMS`."""
     outcome = seat["outcome"]
-    return {"wins": outcome == "win", "draws": outcome == "draw", "losses": outcome == "loss"}
+    return {
+        "wins": outcome == "win",
+        "draws": outcome == "draw",
+        "losses": outcome == "loss",
+        "rated_duels": seat["mu_change"] is not None,
+        "mu_change": seat["mu_change"] or 0,
+        "sigma_change": seat["sigma_change"] or 0,
+    }
 
 
 def lock(players: Iterable[int]) -> dict[int, Tally]:
@@ -74,16 +84,17 @@ def rebuild() -> int:
 
 
 def _expected(players: Iterable[int]) -> dict[int, Row]:
-    seats = Seat.objects.filter(player_id__in=list(players), over_at__isnull=False)
-    return _by_player(seats.values("player_id").annotate(**_SUMS))
+    seats = Seat.objects.filter(player_id__in=list(players), over_at__isnull=False).values("player_id")
+    sums = {f"sum_of_{column}": total for column, total in _SUMS.items()}
+    return _by_player(seats.annotate(**sums).values_list("player_id", *sums))
 
 
 def _stored(players: Iterable[int]) -> dict[int, Row]:
-    return _by_player(Tally.objects.filter(player_id__in=list(players)).values("player_id", *_SUMS))
+    return _by_player(Tally.objects.filter(player_id__in=list(players)).values_list("player_id", *_SUMS))
 
 
-def _by_player(rows: Iterable[Row]) -> dict[int, Row]:
-    return {row["player_id"]: {column: row[column] for column in _SUMS} for row in rows}
+def _by_player(rows: Iterable[Sequence[int]]) -> dict[int, Row]:
+    return {player: dict(zip(_SUMS, sums, strict=True)) for player, *sums in rows}
 
 
 def _batches() -> Iterator[list[int]]:

@@ -70,7 +70,7 @@ class ConsoleCommand(BaseCommand):
         self._verbs = self._verbs or self._parser.add_subparsers(required=True, metavar="VERB")
         summary = (handler.__doc__ or "").partition("\n")[0]
         parser: CommandParser = self._verbs.add_parser(
-            handler.__name__.strip("_").replace("_", "-"),
+            _verb_name(handler),
             help=summary,
             description="\n".join(line.strip() for line in (handler.__doc__ or "").splitlines()),
             epilog=_example(example),
@@ -80,6 +80,12 @@ class ConsoleCommand(BaseCommand):
             "--json", action="store_true", default=argparse.SUPPRESS, help="print JSON, for scripts"
         )
         parser.set_defaults(handler=handler, needs_database=needs_database)
+        return parser
+
+    def verb_on_one(self, noun: str, handler: Handler, more: str = "") -> CommandParser:
+        """A verb whose first argument is an id."""
+        parser = self.verb(handler, f"{noun} {_verb_name(handler)} k7m2x9qe4wtn {more}".rstrip())
+        parser.add_argument("id", help=f"the {noun}'s id")
         return parser
 
     def run(self, *args: Any, **options: Any) -> None:
@@ -120,6 +126,10 @@ class ConsoleCommand(BaseCommand):
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task(description, total=total)
             yield lambda done: bar.advance(task, done)
+
+
+def _verb_name(handler: Handler) -> str:
+    return handler.__name__.strip("_").replace("_", "-")
 
 
 def _example(example: str) -> str:

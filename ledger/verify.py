@@ -41,7 +41,7 @@ class Report:
 
 def verify(progress: Progress = lambda streams: None) -> Report:
     report = Report()
-    for streams in _batches():
+    for streams in batches():
         verify_streams(streams, report)
         progress(len(streams))
     for kind in KINDS.values():
@@ -120,7 +120,7 @@ def _check(head: Stream, records: Sequence[Record], stored: Sequence[Rows]) -> N
             raise Fault(head.id, last.version, f"The projection {projection.table} {problem}.")
 
 
-def _batches() -> Iterator[list[str]]:
+def batches() -> Iterator[list[str]]:
     last = ""
     heads = Stream.objects.order_by("id").values_list("id", "version")
     while candidates := list(heads.filter(id__gt=last)[:STREAMS_PER_BATCH]):

@@ -4,9 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duels import selectors, shapes
+from duels.models import Tally
 from duels.players import accounts, tokens
 from duels.players.models import Player
 from duels.web.fields import Input, Text, read_body
+from duels.web.pagination import Number, Page, PageQuery, page_by_key, page_by_position
 from duels.web.schema import describe
 from duels.web.views import Endpoint
 
@@ -73,3 +75,24 @@ class Profile(Endpoint):
     @describe("players_read", "A player's profile", shapes.Profile)
     def get(self, request: Request, username: str) -> Response:
         return Response(selectors.profile(accounts.find(username)))
+
+
+class Ratings(Endpoint):
+    @describe(
+        "players_ratings", "A rating's history, oldest first", Page[shapes.RatingPoint], query=PageQuery
+    )
+    def get(self, request: Request, username: str) -> Response:
+        history = selectors.rating_history(accounts.find(username))
+        return Response(page_by_position(request, lambda part: history[part]))
+
+
+class Leaderboard(Endpoint):
+    @describe(
+        "players_leaderboard", "Everyone with a rated duel, best first", Page[shapes.Profile], query=PageQuery
+    )
+    def get(self, request: Request) -> Response:
+        def show(tallies: list[Tally]) -> list[shapes.Profile]:
+            return [selectors.profile(tally.player) for tally in tallies]
+
+        key = ("mu_change", "player_id")
+        return Response(page_by_key(request, selectors.leaderboard(), key, show, tuple[Number, Number]))

@@ -52,6 +52,14 @@ class Duels(Endpoint):
         return Response(selectors.shown(duel), 201)
 
 
+class Quick(Endpoint):
+    @describe("duels_quick", "Quick match: a rated duel with whoever comes", shapes.Duel, status=[200, 201])
+    def post(self, request: Request) -> Response:
+        read_body(request)
+        duel, is_new = tables.quick_match(player=self.player)
+        return Response(selectors.shown(duel), 201 if is_new else 200)
+
+
 class Duel(Endpoint):
     @describe("duels_read", "One duel", shapes.Duel)
     def get(self, request: Request, id: str) -> Response:

@@ -32,26 +32,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Tally",
-            fields=[
-                (
-                    "player",
-                    models.OneToOneField(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        primary_key=True,
-                        related_name="tally",
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                ("wins", models.IntegerField(default=0)),
-                ("draws", models.IntegerField(default=0)),
-                ("losses", models.IntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Duel",
             fields=[
                 ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
@@ -69,6 +49,10 @@ class Migration(migrations.Migration):
                 ),
                 ("tournament", models.CharField(max_length=32, null=True)),
                 ("invited_id", models.BigIntegerField(null=True)),
+                (
+                    "quick_priority",
+                    models.SmallIntegerField(help_text="Set while quick match may fill it.", null=True),
+                ),
                 ("opened_at", models.DateTimeField()),
                 ("due_at", models.DateTimeField(null=True)),
             ],
@@ -84,6 +68,66 @@ class Migration(migrations.Migration):
                         fields=["invited_id"],
                         name="duel_invited",
                     ),
+                    models.Index(
+                        condition=models.Q(("quick_priority__isnull", False)),
+                        fields=["quick_priority", "opened_at"],
+                        name="duel_quick",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Outage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("since", models.DateTimeField()),
+                ("until", models.DateTimeField(db_index=True)),
+                ("reason", models.TextField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "player",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("wins", models.IntegerField(default=0)),
+                ("draws", models.IntegerField(default=0)),
+                ("losses", models.IntegerField(default=0)),
+                ("rated_duels", models.IntegerField(default=0)),
+                ("mu_change", models.BigIntegerField(default=0)),
+                ("sigma_change", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("rated_duels__gt", 0)),
+                        fields=["mu_change", "player"],
+                        name="leaderboard",
+                    )
                 ],
             },
         ),
@@ -97,8 +141,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("to_play", models.BooleanField()),
-                ("over_at", models.DateTimeField(null=True)),
+                ("quick", models.BooleanField()),
+                ("started_at", models.DateTimeField(null=True)),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("over_at", models.DateTimeField(help_text="When the whole duel ended.", null=True)),
+                (
+                    "ran_out_at",
+                    models.DateTimeField(
+                        help_text="When a clock ran out, once the duel is finished.", null=True
+                    ),
+                ),
                 ("outcome", models.CharField(max_length=4, null=True)),
+                ("mu_change", models.IntegerField(null=True)),
+                ("sigma_change", models.IntegerField(null=True)),
                 (
                     "duel",
                     models.ForeignKey(
@@ -121,7 +176,14 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["player", "over_at"], name="seat_by_player")],
+                "indexes": [
+                    models.Index(fields=["player", "over_at"], name="seat_by_player"),
+                    models.Index(
+                        condition=models.Q(("ran_out_at__isnull", False)),
+                        fields=["ran_out_at"],
+                        name="seat_ran_out",
+                    ),
+                ],
             },
         ),
     ]

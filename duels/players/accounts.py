@@ -21,7 +21,7 @@ def sign_up(*, username: str, password: str) -> Player:
         raise Refusal("forbidden", "Sign-up is closed on this server. Ask an operator for an account.")
     player = _new_player(username)
     _set_password(player, password, field="password")
-    _insert([player])
+    _save_all([player])
     return player
 
 
@@ -31,7 +31,7 @@ def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Pla
     for player in players:
         player.is_staff = staff
         player.set_unusable_password()
-    _insert(players)
+    _save_all(players)
     return players
 
 
@@ -70,6 +70,37 @@ def password_link(player: Player) -> str:
     )
 
 
+def rename(*, player: Player, username: str) -> None:
+    _require_not_erased(player)
+    player.set_name(_new_player(username).username)
+    _save_all([player])
+
+
+def set_active(*, player: Player, active: bool) -> None:
+    """An inactive player cannot sign in, and their tokens and sessions are refused."""
+    if active:
+        _require_not_erased(player)
+    player.is_active = active
+    with writing():
+        player.save(update_fields=["is_active"])
+
+
+def erase(*, player: Player) -> None:
+    """Only the id is kept, for the ledger. No username can have a tilde, so this one is always free."""
+    player.set_name(f"{names.ERASED}{player.pk}")
+    player.set_unusable_password()
+    player.is_active = player.is_staff = False
+    player.last_login = None
+    with writing():
+        player.save()
+        tokens.revoke_all(player)
+
+
+def _require_not_erased(player: Player) -> None:
+    if player.is_erased:
+        raise Refusal("wrong_status", "This account was erased, which cannot be undone.")
+
+
 def find(username: str, *, field: str | None = None) -> Player:
     """A missing player is not found, or makes a request invalid if one of its `field`s named them."""
     try:
@@ -101,7 +132,7 @@ def _set_password(player: Player, password: str, *, field: str) -> None:
     player.set_password(password)
 
 
-def _insert(players: Sequence[Player]) -> None:
+def _save_all(players: Sequence[Player]) -> None:
     with writing():
         for player in players:
             try:

@@ -41,6 +41,10 @@ class Player(AbstractBaseUser):
     USERNAME_FIELD = "username"
     objects: ClassVar[PlayerManager] = PlayerManager()
 
+    @property
+    def is_erased(self) -> bool:
+        return self.username.startswith(names.ERASED)
+
     def set_name(self, username: str) -> None:
         self.username, self.name_key = names.tidy(username), names.key(username)
 

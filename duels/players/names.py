@@ -4,6 +4,7 @@ import unicodedata
 
 MIN_LENGTH, MAX_LENGTH = 2, 30
 HOUSE = "house"
+ERASED = "erased~"
 
 
 def tidy(name: str) -> str:

@@ -1,14 +1,17 @@
 """The sweep: it ends overdue games, start windows and invitations, with no request from anyone."""
 
+import logging
+
 from django.utils import timezone
 
-from duels.models import Duel, Heartbeat
-from duels.services import writer
+from duels.models import Duel, Heartbeat, Outage
+from duels.services import outages, writer
 from duels.services.chores import Chore
 from ledger.locks import writing
 
 DUELS_PER_BEAT = 200
 
+logger = logging.getLogger(__name__)
 _ending = Chore("end what is overdue in duel")
 
 
@@ -23,8 +26,15 @@ def sweep() -> None:
 
 
 def _beat() -> None:
+    """Record any gap before anything is ended for it."""
     with writing():
-        Heartbeat.objects.update_or_create(pk=1, defaults={"at": timezone.now()})
+        locked = Heartbeat.objects.select_for_update(no_key=True)
+        heartbeat, _ = locked.get_or_create(pk=1, defaults={"at": timezone.now()})
+        now = timezone.now()
+        if gap := outages.gap_since(heartbeat.at, now):
+            Outage.objects.create(since=gap.since, until=gap.until, reason="The sweep did not run.")
+            logger.warning("Recorded an outage from %s to %s.", gap.since, gap.until)
+        locked.update(at=now)
 
 
 def _end_overdue(duel_id: str) -> None:

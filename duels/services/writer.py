@@ -7,12 +7,14 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from duels import selectors
 from duels.models import Seed
 from duels.projections import DUELS
 from duels.rules import commands, referee
 from duels.rules.duel import Duel
 from duels.rules.refusals import Refusal
 from duels.rules.shoe import SEED_BYTES
+from duels.services import outages, ratings
 from ledger import store
 from ledger.locks import lock_name, writing
 
@@ -34,11 +36,16 @@ class LockedDuel:
         self._head.append(referee.decide(self.state, command, self.now, self._seed), self.now)
         if self.state.is_over and not was_over:
             Seed.objects.filter(duel=self.state.id).delete()
+            if referee.may_be_rated(self.state) and not outages.overlap(self.state.clocks_run_out):
+                self.run(commands.Rate(ratings.changes(self.state)))
         return self.state
 
     def end_overdue(self) -> None:
-        if referee.is_overdue(self.state, self.now):
-            self.run(commands.EndOverdue())
+        duel = self.state
+        if referee.is_overdue(duel, self.now):
+            window = duel.window if duel.tournament else None
+            excused = window is not None and selectors.is_anyone_busy(duel.yet_to_start, window)
+            self.run(commands.EndOverdue(excused))
 
 
 def create(opening: commands.Open) -> LockedDuel:

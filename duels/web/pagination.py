@@ -22,6 +22,7 @@ M = TypeVar("M", bound=Model)
 
 # What a cursor may hold.
 Count = Annotated[int, msgspec.Meta(ge=0, lt=2**30)]
+Number = Annotated[int, msgspec.Meta(gt=-(2**53), lt=2**53)]
 TimeAndId = tuple[Time, Annotated[str, msgspec.Meta(pattern=f"^{ID_PATTERN}$")]]
 
 

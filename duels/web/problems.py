@@ -53,6 +53,7 @@ def respond(refusal: Refusal) -> HttpResponse:
         response["WWW-Authenticate"] = "Bearer"
     if status in (429, 503):
         response["Retry-After"] = getattr(refusal, "retry_after", 1)
+        response._has_been_logged = True  # type: ignore[attr-defined]  # or Django logs an error for each
     return response
 
 

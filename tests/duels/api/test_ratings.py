@@ -1,0 +1,96 @@
+from tests.api import Api
+from tests.helpers import duelctl
+from tests.tournaments.evening import wait, work
+
+
+def quick(player, expect=None):
+    return player.post("/duels/quick", expect=expect)["id"]
+
+
+def beat(winner, loser):
+    duel = quick(winner)
+    assert quick(loser) == duel
+    winner.play(duel)
+    loser.leave(duel)
+    return duel
+
+
+def test_quick_match_gives_my_unstarted_table_else_a_seat_else_a_new_one(ada, bob, eve):
+    duel = quick(ada, expect=201)
+    assert quick(ada, expect=200) == duel
+    eve.post(f"/duels/{duel}/join", expect="seat_taken")
+    assert quick(bob, expect=200) == quick(bob) == duel
+    ada.start(duel)
+    assert quick(ada, expect=201) != duel
+
+
+def test_quick_match_prefers_a_finished_first_game_then_one_under_way(clock, ada):
+    tables = []
+    for move in (ada.start, ada.leave, None):
+        tables.append(quick(ada))
+        clock.shift(1)
+        if move:
+            move(tables[-1])
+    assert [quick(Api.of(name)) for name in ("p1", "p2", "p3")] == [tables[1], tables[0], tables[2]]
+
+
+def test_quick_match_passes_over_a_table_that_is_overdue(clock, ada, bob):
+    lapsed = quick(ada)
+    clock.shift(86_400)
+    assert quick(bob, expect=201) != lapsed
+
+
+def test_a_quick_duel_moves_both_ratings_and_shows_in_history_and_leaderboard(ada, bob, eve):
+    duel = beat(ada, bob)
+    # OpenSkill's first win takes 25 to 27.635, and our scale is 60 times theirs.
+    assert [(p["username"], p["rating"]) for p in eve.all("/leaderboard?limit=1")] == [
+        ("ada", 1_658),
+        ("bob", 1_342),
+    ]
+    [point] = eve.all("/players/ada/ratings")
+    assert (point["duel"], point["change"], eve.get(f"/duels/{duel}")["rated"]) == (duel, 158, True)
+
+
+def test_a_rating_is_provisional_for_ten_duels(ada, bob):
+    for _ in range(10):
+        assert ada.get("/me")["provisional"]
+        beat(ada, bob)
+    assert not ada.get("/me")["provisional"]
+
+
+def test_a_chosen_opponent_is_never_rated(ada, bob):
+    duel = ada.open(against=bob)
+    ada.play(duel)
+    bob.leave(duel)
+    assert (ada.get(f"/duels/{duel}")["rated"], ada.all("/leaderboard")) == (False, [])
+
+
+def test_a_no_show_is_unrated(clock, ada, bob):
+    duel = quick(ada)
+    quick(bob)
+    ada.leave(duel)
+    wait(clock, 86_400)
+    assert (ada.get(f"/duels/{duel}")["rated"], ada.get("/me")["rating"]) == (False, 1_500)
+
+
+def timed_out(ada, bob):
+    work()
+    duel = quick(ada)
+    ada.play(quick(bob))
+    bob.start(duel)
+    return duel
+
+
+def test_a_timeout_across_an_outage_is_unrated_even_before_the_sweep_is_back(clock, ada, bob):
+    duel = timed_out(ada, bob)
+    clock.shift(900)
+    bob.act(duel, "leave", expect="game_over")
+    assert (ada.get(f"/duels/{duel}")["rated"], ada.get("/me")["wins"]) == (False, 1)
+
+
+def test_declaring_an_outage_takes_back_the_rating_of_a_timeout(clock, ada, bob):
+    timed_out(ada, bob)
+    wait(clock, 900)
+    assert bob.get("/me")["rating"] < 1_500
+    duelctl("outage", "declare", "--from", "2027-01-08T19:10Z", "--reason", "Router down")
+    assert (bob.get("/me")["rating"], bob.get("/me")["losses"]) == (1_500, 1)
