@@ -14,6 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 TICKS = {
     "duels.tasks.sweep": ("clock", 1.0),
     "tournaments.tasks.move_on": ("tournaments", 0.5),
+    "tournaments.tasks.run_schedules": ("tournaments", 1.0),
 }
 QUEUES = sorted({queue for queue, _ in TICKS.values()})
 TICK_EXPIRES_SECONDS = 5

@@ -14,6 +14,10 @@ usage: duelctl COMMAND [options]
   serve       run the web server, the worker and beat
   demo        play a small tournament with bots, and check its ledger
   player      make accounts
+  tournament  create tournaments, run them and decide their disputes
+  schedule    tournaments that recur
+  duel        look into one duel, and decide about it
+  outage      list and declare outages
   ledger      check the ledger
 
 example:

@@ -16,6 +16,7 @@ RULES = Rules(
     start_seconds=env.number("DUELS_START_SECONDS", Rules().start_seconds),
 )
 INVITE_SECONDS = env.number("DUELS_INVITE_SECONDS", 600)
+OUTAGE_SECONDS = env.number("DUELS_OUTAGE_SECONDS", 60)
 SIGNUP_OPEN = env.choice("DUELS_SIGNUP", "open", "closed") == "open"
 RATE_LIMITS = env.choice("DUELS_RATE_LIMITS", "on", "off") == "on"
 
@@ -26,7 +27,7 @@ SECRET_KEY = env.secret_key(DATA_DIR)
 LOCK_TIMEOUT_SECONDS = 10
 DATABASES = {"default": env.database(DATA_DIR, LOCK_TIMEOUT_SECONDS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = env.url("CELERY_BROKER_URL", "redis", "rediss", "memory") or "memory://"
+BROKER_URL = env.url("CELERY_BROKER_URL", "redis", "rediss", "memory") or "memory://localhost"
 BROKER_IS_EMBEDDED = BROKER_URL.startswith("memory:")
 
 # The address

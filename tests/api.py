@@ -6,15 +6,14 @@ import re
 
 import jsonschema
 from django.test import Client
-from drf_spectacular.generators import SchemaGenerator
-
-from duels.players import accounts, tokens
 
 PREFIX = "/api/v1"
 
 
 @functools.cache
 def schema():
+    from drf_spectacular.generators import SchemaGenerator
+
     return json.loads(json.dumps(SchemaGenerator().get_schema(public=True)))
 
 
@@ -39,6 +38,8 @@ class Api:
 
     @classmethod
     def of(cls, name, staff=False):
+        from duels.players import accounts, tokens  # late: benchmarks import this before Django is set up
+
         [player] = accounts.create_players(usernames=[name], staff=staff)
         return cls(name, tokens.issue(player), player)
 

@@ -1,11 +1,12 @@
-"""Brackets and tables as text, for a terminal or a chat."""
+"""Tournaments as text, for a terminal or a chat."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import groupby
 
 from rich.cells import cell_len
 
-from tournaments.shapes import Match
+from tournaments.shapes import Entry, Full, Match, Standing, Tournament
 
 BRACKET_TITLES = {
     "winners": "Bracket",
@@ -13,6 +14,80 @@ BRACKET_TITLES = {
     "final": "Final",
     "third_place": "Third place",
 }
+
+
+def when(moment: datetime | None) -> str:
+    return f"{moment:%a %Y-%m-%d %H:%M %Z}" if moment else ""
+
+
+def duration(seconds: int) -> str:
+    hours, minutes = divmod(-(-seconds // 60), 60)
+    return (
+        " ".join(part for part in (hours and f"{hours:,} h", minutes and f"{minutes} min") if part) or "0 min"
+    )
+
+
+def heading(t: Tournament) -> Iterator[str]:
+    yield f"{t.name} ({t.id}): {t.status}, {t.players:,} of {t.max_players:,} players"
+    if t.status == "open":
+        yield f"Starts {when(t.starts_at) or 'when an operator starts it'}."
+        yield f"With a full field it lasts at most {duration(t.longest_seconds)}."
+    if t.status == "finished":
+        yield f"Champion: {t.champion or 'none'}"
+
+
+def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
+    yield from heading(full.tournament)
+    yield ""
+    if not full.stages:
+        yield from entries(full.entries)
+    for number, table in enumerate(full.stages, start=1):
+        format = full.tournament.stages[number - 1]["format"]
+        yield from (f"Stage {number}: {format.replace('_', ' ')}", "")
+        yield from stage([match for match in full.matches if match.stage == number], with_ids=with_ids)
+        for group in sorted({line.group or 0 for line in table}) if "elimination" not in format else ():
+            yield from [f"Group {group}"] if group and any(line.group != group for line in table) else []
+            yield from (*standings([line for line in table if (line.group or 0) == group]), "")
+    if len(full.stages) > 1 or (full.stages and "elimination" in full.tournament.stages[0]["format"]):
+        yield from ("Standings", *standings(full.standings, with_tiebreaks=False))
+
+
+def entries(found: Sequence[Entry]) -> list[str]:
+    return _columns(
+        [("Seed", "Player", ""), *((e.seed, e.player, "checked in" * e.checked_in) for e in found)]
+    )
+
+
+def standings(lines: Sequence[Standing], *, with_tiebreaks: bool = True) -> list[str]:
+    tiebreaks = list(lines[0].tiebreaks) if with_tiebreaks else []
+    header = (
+        "Rank",
+        "Player",
+        "W",
+        "D",
+        "L",
+        "Points",
+        *(name.replace("_", " ").capitalize() for name in tiebreaks),
+    )
+    rows = [
+        (
+            x.rank,
+            x.player + f" ({x.status})" * (x.status != "entered"),
+            x.wins,
+            x.draws,
+            x.losses,
+            x.match_points,
+            *(x.tiebreaks[name] for name in tiebreaks),
+        )
+        for x in lines
+    ]
+    return _columns([header, *rows])
+
+
+def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(_padded, row, widths)).rstrip() for row in cells]
 
 
 def summary(match: Match) -> str:
@@ -60,23 +135,27 @@ def _padded(text: str, width: int) -> str:
     return text + " " * (width - cell_len(text))
 
 
-def listing(matches: Sequence[Match]) -> Iterator[str]:
+def listing(matches: Sequence[Match], with_ids: bool) -> Iterator[str]:
     for round, found in groupby(matches, lambda match: match.round):
         if matches[0].round != matches[-1].round:
             yield f"Round {round}"
+        rows = []
         for match in found:
             players = " v ".join(
                 player or ("nobody" if match.decided_by else "?") for player in match.players
             )
-            winner = f", {match.winner} wins" if match.winner else ""
-            yield f"  {players}: {summary(match)}{winner}"
+            winner = f"{match.winner} wins" if match.winner else ""
+            rows.append(("", players, summary(match), winner, *([match.id] if with_ids else [])))
+        yield from _columns(rows)
 
 
-def stage(matches: Sequence[Match]) -> Iterator[str]:
+def stage(matches: Sequence[Match], *, with_ids: bool = False) -> Iterator[str]:
     """Every match of one stage."""
     for bracket in dict.fromkeys(match.bracket for match in matches):
         part = [match for match in matches if match.bracket == bracket]
-        if bracket and bracket != "winners":
+        if bracket == "winners":
+            yield from (*tree(part), "")
+        elif bracket:
             yield BRACKET_TITLES[bracket]
-        yield from tree(part) if bracket == "winners" else listing(part)
-        yield ""
+        if bracket != "winners" or with_ids:
+            yield from (*listing(part, with_ids), "")

@@ -1,5 +1,6 @@
-"""Projections of the ledger, for finding tournaments. Brackets and tables are read from the stream's head."""
+"""`Tournament`, `Entry` and `OpenDuel` are projections, for finding things. Schedules are ordinary tables."""
 
+import msgspec
 from django.db import models
 from django.db.models import Q
 
@@ -7,6 +8,7 @@ from duels.models import LOOSE, Duel, choices
 from duels.players.models import Player
 from ledger.models import ID_LENGTH
 from tournaments.rules.reading import MAX_NAME_LENGTH
+from tournaments.rules.schedule import Timetable
 from tournaments.rules.tournament import Status
 
 
@@ -36,11 +38,12 @@ class Tournament(models.Model):
 
 
 class Entry(models.Model):
-    """A player who is entered, and has not withdrawn."""
+    """A player who is entered, or is out for two no-shows and might yet be reinstated."""
 
     pk = models.CompositePrimaryKey("tournament_id", "player_id")
     tournament = models.ForeignKey(Tournament, related_name="entries", **LOOSE)
     player = models.ForeignKey(Player, related_name="+", **LOOSE | {"db_index": True})
+    absent = models.BooleanField()
 
     def __str__(self) -> str:
         return f"Entry of player {self.player_id} in {self.tournament_id}"
@@ -54,3 +57,31 @@ class OpenDuel(models.Model):
 
     def __str__(self) -> str:
         return self.duel_id
+
+
+class Schedule(models.Model):
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    definition = models.TextField()
+    paused = models.BooleanField(default=False)
+    next_slot = models.DateTimeField(null=True, help_text="The first that is neither made nor skipped.")
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="When that slot opens for entries.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def timetable(self) -> Timetable:
+        return msgspec.json.decode(self.definition, type=Timetable)
+
+
+class Slot(models.Model):
+    """A slot that was dealt with, so that it is never made again. With no tournament, it was skipped."""
+
+    pk = models.CompositePrimaryKey("schedule_id", "starts_at")
+    schedule = models.ForeignKey(Schedule, models.CASCADE, related_name="slots", db_index=False)
+    starts_at = models.DateTimeField()
+    tournament = models.CharField(max_length=ID_LENGTH, null=True)
+
+    def __str__(self) -> str:
+        return f"Slot of {self.schedule_id} at {self.starts_at}"

@@ -28,7 +28,9 @@ def _tournament_rows(t: Tournament) -> Iterator[Row]:
 
 def _entry_rows(t: Tournament) -> list[Row]:
     return [
-        {"tournament_id": t.id, "player_id": p} for p, entry in t.entries.items() if entry.status == "entered"
+        {"tournament_id": t.id, "player_id": player, "absent": entry.status == "absent"}
+        for player, entry in t.entries.items()
+        if entry.status in ("entered", "absent")
     ]
 
 

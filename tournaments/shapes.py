@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from duels.shapes import Profile, Time
 from tournaments.rules.definition import EntryPolicy, Seeding
@@ -81,3 +82,39 @@ class Me(Profile):
     waiting: list[str]
     invitations: list[str]
     tournaments: list[str]
+
+
+class Full(Struct):
+    """All of one tournament. `stages` has the table of each stage that has opened."""
+
+    tournament: Tournament
+    entries: list[Entry]
+    matches: list[Match]
+    standings: list[Standing]
+    stages: list[list[Standing]]
+
+    def as_json(self) -> dict[str, Any]:
+        """The Tournament, with its lists as further fields."""
+        lists = {"entries": self.entries, "matches": self.matches, "standings": self.standings}
+        return asdict(self.tournament) | lists | {"stage_standings": self.stages}
+
+
+class Schedule(Struct):
+    """`next` holds its next few starts."""
+
+    id: str
+    name: str
+    cron: str
+    timezone: str
+    opens_minutes: int
+    paused: bool
+    next: list[Time]
+    tournament: dict[str, Any]
+
+
+class SeasonStanding(Struct):
+    rank: int
+    player: str
+    points: int
+    tournaments: int
+    titles: int

@@ -1,31 +1,47 @@
 """A tournament driven through the API, with the worker's tasks called by hand."""
 
+from django.utils import timezone
+
+from duels.models import Heartbeat
 from duels.services.clocks import sweep
 from tests.api import Api
+from tests.tournaments.rules.hall import KNOCKOUT
 from tournaments.services.progress import move_all_on
-
-KNOCKOUT = {"format": "single_elimination"}
+from tournaments.services.schedules import make_due_tournaments
 
 
 def work():
     sweep()
+    make_due_tournaments()
     move_all_on()
 
 
+def wait(clock, seconds):
+    """With the sweep running all along. A bare `clock.shift` is an outage."""
+    clock.shift(seconds)
+    Heartbeat.objects.update(at=timezone.now())
+    work()
+
+
 class Evening:
-    def __init__(self, operator, players, *stages, start=True, **fields):
+    def __init__(self, operator, players, *stages, start=True, id=None, **fields):
         self.operator = operator
         if isinstance(players, int):
             players = [Api.of(f"p{seed}") for seed in range(1, players + 1)]
         self.players = {player.name: player for player in players}
         definition = {"name": "Cup", "seeding": "entry", "stages": list(stages or [KNOCKOUT]), **fields}
-        self.id = operator.post("/tournaments", definition, expect=201)["id"]
+        self.id = id or operator.post("/tournaments", definition, expect=201)["id"]
         self.path = f"/tournaments/{self.id}"
-        for player in players:
-            player.post(f"{self.path}/enter")
+        for name in self.players:
+            operator.post(f"{self.path}/enter", {"player": name})
         if start:
             operator.post(f"{self.path}/start")
             work()
+
+    @classmethod
+    def of(cls, operator, id, players):
+        """For a tournament that exists already."""
+        return cls(operator, players, start=False, id=id)
 
     def __getitem__(self, name):
         return self.players[name]

@@ -28,6 +28,13 @@ class Enter(EntryEndpoint):
         return Response(selectors.tournament(id))
 
 
+class CheckIn(EntryEndpoint):
+    @describe("tournaments_check_in", "Check in", shapes.Tournament, body=ForPlayer)
+    def post(self, request: Request, id: str) -> Response:
+        entries.check_in(tournament_id=id, player=self.entrant(), by=self.player)
+        return Response(selectors.tournament(id))
+
+
 class Withdraw(EntryEndpoint):
     @describe("tournaments_withdraw", "Withdraw, forfeiting what is left", shapes.Tournament, body=ForPlayer)
     def post(self, request: Request, id: str) -> Response:

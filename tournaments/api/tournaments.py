@@ -10,7 +10,7 @@ from duels.web.pagination import Page, PageQuery, page_by_key, page_by_position
 from duels.web.schema import describe
 from duels.web.views import Endpoint, StaffToWrite
 from tournaments import selectors, shapes
-from tournaments.api.definition import DEFINITION
+from tournaments.api.definition import CHANGES, DEFINITION
 from tournaments.rules.tournament import Status
 from tournaments.services import setup
 
@@ -43,6 +43,11 @@ class Tournament(Endpoint):
 
     @describe("tournaments_read", "One tournament", shapes.Tournament)
     def get(self, request: Request, id: str) -> Response:
+        return Response(selectors.tournament(id))
+
+    @describe("tournaments_edit", "Change fields, before the start (staff)", shapes.Tournament, body=CHANGES)
+    def patch(self, request: Request, id: str) -> Response:
+        setup.edit(tournament_id=id, fields=json_object(request), by=self.player)
         return Response(selectors.tournament(id))
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import entries, tournaments
+from tournaments.api import entries, schedules, tournaments
 
 urlpatterns = [
     path("me", tournaments.Me.as_view()),
@@ -13,4 +13,8 @@ urlpatterns = [
     path("tournaments/<str:id>/entries", entries.Entries.as_view()),
     path("tournaments/<str:id>/enter", entries.Enter.as_view()),
     path("tournaments/<str:id>/withdraw", entries.Withdraw.as_view()),
+    path("tournaments/<str:id>/check-in", entries.CheckIn.as_view()),
+    path("schedules", schedules.Schedules.as_view()),
+    path("schedules/<str:id>", schedules.Schedule.as_view()),
+    path("schedules/<str:id>/standings", schedules.Season.as_view()),
 ]

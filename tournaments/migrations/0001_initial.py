@@ -13,6 +13,52 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=100)),
+                ("definition", models.TextField()),
+                ("paused", models.BooleanField(default=False)),
+                (
+                    "next_slot",
+                    models.DateTimeField(help_text="The first that is neither made nor skipped.", null=True),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        db_index=True, help_text="When that slot opens for entries.", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Slot",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "schedule_id",
+                        "starts_at",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("starts_at", models.DateTimeField()),
+                ("tournament", models.CharField(max_length=32, null=True)),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="slots",
+                        to="tournaments.schedule",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tournament",
             fields=[
                 ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
@@ -94,6 +140,7 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
+                ("absent", models.BooleanField()),
                 (
                     "player",
                     models.ForeignKey(

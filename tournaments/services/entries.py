@@ -1,28 +1,58 @@
-"""Entering and withdrawing. `by` is who asks, or None for the command line."""
+"""Who takes part. `by` is who asks, or None for the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from duels.players.models import Player, id_of
-from duels.rules.events import Note
 from duels.rules.refusals import Invalid, Refusal
+from duels.services.notes import note
 from tournaments.rules import commands
 from tournaments.services import writer
 
 
-def enter(*, tournament_id: str, players: Sequence[Player], by: Player | None) -> None:
+def enter(
+    *,
+    tournament_id: str,
+    players: Sequence[Player],
+    by: Player | None,
+    seeds: Mapping[int, int] | None = None,
+) -> None:
+    """All of them or none."""
     for player in players:
-        _require_self_or_staff(player, by)
-        if not player.is_active:
-            raise Invalid({"player": f"{player.username} can no longer play."})
+        _require_may_play(player, by)
     ids = tuple(player.pk for player in players)
-    writer.run(tournament_id, commands.Enter(ids, id_of(by), by_staff=not by or by.is_staff))
+    writer.run(tournament_id, commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {})))
+
+
+def check_in(*, tournament_id: str, player: Player, by: Player | None) -> None:
+    _require_may_play(player, by)
+    writer.run(tournament_id, commands.CheckIn(player.pk, id_of(by), _is_staff(by)))
 
 
 def withdraw(*, tournament_id: str, player: Player, by: Player | None, reason: str = "") -> None:
     _require_self_or_staff(player, by)
-    writer.run(tournament_id, commands.Withdraw(player.pk, Note(reason, id_of(by))))
+    writer.run(tournament_id, commands.Withdraw(player.pk, note(reason, by, required=False)))
+
+
+def disqualify(*, tournament_id: str, player: Player, by: Player | None, reason: str) -> None:
+    writer.run(tournament_id, commands.Disqualify(player.pk, note(reason, by)))
+
+
+def reseed(*, tournament_id: str, players: Sequence[Player], by: Player | None, reason: str = "") -> None:
+    """These become the top seeds, in this order. The rest follow by the tournament's own seeding."""
+    ids = tuple(player.pk for player in players)
+    writer.run(tournament_id, commands.Reseed(ids, note(reason, by, required=False)))
+
+
+def _is_staff(by: Player | None) -> bool:
+    return by is None or by.is_staff
 
 
 def _require_self_or_staff(player: Player, by: Player | None) -> None:
-    if by and by != player and not by.is_staff:
+    if by != player and not _is_staff(by):
         raise Refusal("forbidden", "Only an operator can do this for someone else.")
+
+
+def _require_may_play(player: Player, by: Player | None) -> None:
+    _require_self_or_staff(player, by)
+    if not player.is_active:
+        raise Invalid({"player": f"{player.username} can no longer play."})

@@ -2,14 +2,18 @@
 
 from django.utils import timezone
 
+from duels.rules.span import Span
+from duels.services import outages
 from duels.services.chores import Chore
 from ledger import store
 from ledger.locks import writing
 from tournaments import models
-from tournaments.rules import commands
+from tournaments.projections import TOURNAMENTS
+from tournaments.rules import commands, director
+from tournaments.rules.progress import DUELS_AT_A_TIME, wants_pairing
+from tournaments.rules.tournament import Tournament
 from tournaments.services import setup, writer
 
-DUELS_OPENED_PER_STEP = 50
 DUELS_RECORDED_PER_STEP = 500
 
 _moving = Chore("move on tournament")
@@ -17,7 +21,8 @@ _moving = Chore("move on tournament")
 
 def move_all_on() -> None:
     """A step for each in turn, so that a big tournament holds up no small one."""
-    while any(_moving.do_each(_with_work(), step)):
+    # During an outage a new duel's window would only run out unseen, so wait for the sweep.
+    while not outages.ongoing() and any(_moving.do_each(_with_work(), step)):
         pass
 
 
@@ -26,12 +31,24 @@ def step(tournament_id: str) -> bool:
     with writing():
         tournament = writer.LockedTournament(tournament_id)
         done = tournament.record_ended_duels(DUELS_RECORDED_PER_STEP)
-        if tournament.state.status == "open":
-            done += tournament.run(commands.StartOnTime(setup.seeding_order(tournament.state)))
-        done += tournament.run(
-            commands.OpenDuels(tuple(store.new_id() for _ in range(DUELS_OPENED_PER_STEP)))
-        )
-    return bool(done)
+        done += tournament.run(_next_command(tournament.state))
+    return _pair_round(tournament_id) if wants_pairing(tournament.state) else bool(done)
+
+
+def _next_command(t: Tournament) -> commands.Command:
+    if t.status == "cancelled":
+        return commands.VoidLeftovers()
+    if t.status == "open" and (starts_at := t.definition.starts_at):
+        return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
+    return commands.OpenDuels(tuple(store.new_id() for _ in range(DUELS_AT_A_TIME)))
+
+
+def _pair_round(tournament_id: str) -> bool:
+    """Outside any transaction, since pairing thousands takes most of a second."""
+    head = store.read(TOURNAMENTS, tournament_id)
+    decided = director.decide(head.state, commands.PairRound(), timezone.now())
+    with writing():
+        return writer.LockedTournament(tournament_id).append_if_unchanged(head.version, decided)
 
 
 def _with_work() -> list[str]:

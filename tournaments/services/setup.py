@@ -1,12 +1,15 @@
-"""Creating and starting tournaments. `by` is the operator, or None for the command line."""
+"""Creating, editing and starting tournaments. `by` is the operator, or None for the command line."""
 
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 
+from duels.models import Tally
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid
+from duels.services.notes import note
 from ledger import store
 from ledger.locks import writing
 from tournaments.projections import TOURNAMENTS
@@ -33,6 +36,20 @@ def create_from(definition: Definition, *, by: int | None = None, schedule: str 
     return tournament_id
 
 
+def edit(*, tournament_id: str, fields: object, by: Player | None, reason: str = "") -> None:
+    """Fields that are not given stay as they are, and null puts one back to its default."""
+    with writer.changing(tournament_id) as tournament:
+        old = tournament.state.definition
+        new = parse(merged(old.as_fields(), fields))
+        if new.starts_at != old.starts_at:
+            _require_future_start(new)
+        tournament.run(commands.Edit(new, note(reason, by, required=False)))
+
+
+def merged(old: dict[str, Any], given: object) -> object:
+    return old | given if isinstance(given, dict) else given
+
+
 def start(*, tournament_id: str, by: Player | None) -> None:
     with writer.changing(tournament_id) as tournament:
         tournament.run(commands.Start(seeding_order(tournament.state), id_of(by)))
@@ -42,6 +59,9 @@ def seeding_order(t: Tournament) -> tuple[int, ...]:
     order = t.field
     if t.definition.seeding == "random":
         secrets.SystemRandom().shuffle(order)
+    elif t.definition.seeding == "rating":
+        changes = dict(Tally.objects.filter(player_id__in=order).values_list("player_id", "mu_change"))
+        order.sort(key=lambda player: -changes.get(player, 0))
     return tuple(order)
 
 

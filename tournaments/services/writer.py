@@ -8,9 +8,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from duels import tallies
+from duels.models import Seat
 from duels.projections import DUELS
 from duels.rules import commands as duel_commands
 from duels.rules.duel import Duel
+from duels.services import outages
 from duels.services import writer as duel_writer
 from ledger import store
 from ledger.locks import writing
@@ -42,6 +44,12 @@ class LockedTournament:
         self._open([event for event in decided if isinstance(event, events.DuelAssigned)])
         return decided
 
+    def append_if_unchanged(self, version: int, decided: Sequence[events.Event]) -> bool:
+        """For what was too slow to decide under the lock, and touches no duel."""
+        if is_unchanged := self._head.version == version:
+            self._head.append(decided, self.now)
+        return is_unchanged
+
     def record_ended_duels(self, limit: int | None = None) -> list[events.Event]:
         ended = ended_duels().filter(tournament_id=self.state.id).values_list("duel_id", flat=True)[:limit]
         duels = store.read_states(DUELS, ended).values()
@@ -60,7 +68,7 @@ class LockedTournament:
         rules = t.definition.duel_rules(settings.RULES)
         for event in assigned:
             players = tuple(t.matches[event.match].seated)
-            duel_writer.create(duel_commands.Open(event.duel, rules, players, tournament=t.id))
+            duel_writer.create(duel_commands.Open(event.duel, rules, players, rated=True, tournament=t.id))
 
 
 @contextmanager
@@ -77,6 +85,14 @@ def run(tournament_id: str, command: commands.Command) -> None:
         tournament.run(command)
 
 
+def preview(tournament_id: str, command: commands.Command) -> list[events.Event]:
+    """What a command would do, or its refusal, with nothing locked or changed."""
+    t = store.read(TOURNAMENTS, tournament_id).state
+    seats = Seat.objects.filter(duel__in=OpenDuel.objects.filter(tournament=t.id).values("duel_id"))
+    started = set(seats.exclude(started_at=None).values_list("duel_id", flat=True))
+    return director.decide(t, command, timezone.now(), started)
+
+
 def ended_duels() -> QuerySet[OpenDuel]:
     return OpenDuel.objects.filter(duel__status__in=("finished", "cancelled"))
 
@@ -88,4 +104,5 @@ def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:
 def _report(duel: Duel) -> commands.DuelReport:
     first, second = duel.players
     scores = (duel.score_of(first), duel.score_of(second)) if duel.status == "finished" else None
-    return commands.DuelReport(duel.id, scores)
+    missed = duel.no_shows[0].window if duel.no_shows else None
+    return commands.DuelReport(duel.id, scores, missed, outages.overlap(duel.clocks_run_out))

@@ -1,5 +1,5 @@
 from ledger.verify import verify
-from tests.tournaments.evening import KNOCKOUT, Evening, work
+from tests.tournaments.evening import KNOCKOUT, Evening, wait
 
 
 def test_a_knockout_runs_to_its_champion_with_nobody_typing_a_result(olga):
@@ -57,8 +57,7 @@ def test_its_duels_take_its_own_clocks(clock, olga):
     duel = cup.duel(cup.duel_of("p1"))
     assert (duel["start_by"], duel["rules"]["game_seconds"]) == ("2027-01-08T19:03:00Z", 300)
     cup["p2"].leave(duel["id"])
-    clock.shift(179)
-    work()
+    wait(clock, 179)
     assert cup.get()["status"] == "running"
 
 

@@ -1,0 +1,60 @@
+"""What the benchmarks share: a throwaway site, and a report that holds each figure against its target."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+
+
+@contextmanager
+def new_site(**env):
+    """A new data folder and database, which this process's own Django uses too."""
+    from tests.server import Site
+
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        site.env |= {"DUELS_RATE_LIMITS": "off", **env}
+        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="config.settings")
+        django.setup()
+        from django.db import connection
+
+        from ledger import schema
+
+        schema.migrate()
+        print(f"On {connection.display_name}, with {os.cpu_count()} cores")
+        try:
+            yield site
+        finally:
+            connection.close()
+
+
+def timed(work):
+    """Seconds taken, and the result."""
+    began = time.perf_counter()
+    result = work()
+    return time.perf_counter() - began, result
+
+
+def percentile(values, percent):
+    return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]
+
+
+class Report:
+    def __init__(self):
+        self.missed = False
+
+    def figure(self, name, value, unit="", *, at_most=None, at_least=None):
+        verdict = ""
+        if at_most is not None or at_least is not None:
+            met = value <= at_most if at_most is not None else value >= at_least
+            target = f"at most {at_most:,}" if at_most is not None else f"at least {at_least:,}"
+            verdict = f"({target}: {'met' if met else 'MISSED'})"
+            self.missed |= not met
+        print(f"{name:<62}{value:>12,.{0 if abs(value) >= 100 else 2}f} {unit:<9}{verdict}", flush=True)
+
+    def finish(self):
+        sys.exit(1 if self.missed else 0)

@@ -1,0 +1,125 @@
+"""A Swiss of 4,096: pairing, opening its duels beside other players, and growth from 400."""
+
+import random
+import threading
+import time
+import tracemalloc
+
+from benchmarks.harness import Report, new_site, timed
+
+FIELD, SMALL_FIELD = 4_096, 400
+rng = random.Random(1)
+
+
+def slowest_pairing():
+    """Over every round of a whole tournament with random results, by the rules alone."""
+    from tests.tournaments.rules.hall import SWISS, Hall
+    from tournaments.rules import commands, director
+
+    hall, slowest = Hall(FIELD, SWISS), 0
+    while hall.playing:
+        scores = [(rng.randrange(20), rng.randrange(20)) for _ in hall.playing]
+        reports = (
+            commands.DuelReport(m.open_duel, pair) for m, pair in zip(hall.playing, scores, strict=True)
+        )
+        hall.apply(director.decide(hall.t, commands.Record(tuple(reports)), hall.now))
+        seconds, events = timed(lambda: director.decide(hall.t, commands.PairRound(), hall.now))
+        hall.apply(events)
+        hall.wait(0)
+        slowest = max(slowest, seconds)
+    return slowest
+
+
+def after_round_one(players):
+    """A paused tournament whose first round has really been played, and whose second is not yet paired."""
+    from duels.players import accounts
+    from duels.rules.game import Move
+    from duels.services import games
+    from tournaments import selectors
+    from tournaments.services import entries, progress, rulings, setup
+
+    tournament = setup.create(fields={"name": "Open", "stages": [{"format": "swiss"}]}, by=None)
+    field = {p.pk: p for p in accounts.create_players(usernames=[f"{tournament}{n}" for n in range(players)])}
+    entries.enter(tournament_id=tournament, players=list(field.values()), by=None)
+    setup.start(tournament_id=tournament, by=None)
+    progress.move_all_on()
+    rulings.pause(tournament_id=tournament, by=None)
+    for match in selectors.state(tournament).matches.values():
+        for player in map(field.get, match.players):
+            games.start(duel_id=match.open_duel, player=player)
+            games.act(
+                duel_id=match.open_duel, player=player, move=Move("deal", (10 * rng.randint(1, 20), 0, 0))
+            )
+            games.act(duel_id=match.open_duel, player=player, move=Move("leave"))
+    progress.move_all_on()
+    return tournament
+
+
+def round_two_here(players, trace):
+    """Seconds, or with `trace` peak bytes, to pair it and open its duels in this process."""
+    from tournaments.services import progress, rulings
+
+    rulings.resume(tournament_id=after_round_one(players), by=None)
+    if not trace:
+        return timed(progress.move_all_on)[0]
+    tracemalloc.start()
+    progress.move_all_on()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def round_two_on_a_server(site):
+    """Seconds until the worker has opened every duel, and the slowest answer that another player got."""
+    from tournaments.models import OpenDuel
+    from tournaments.services import rulings
+
+    tournament = after_round_one(FIELD)
+    [bystander] = site.players("bystander")
+    site.serve(processes=2)
+    bystander.play(bystander.open())
+    send, waits, done = bystander.send, [], threading.Event()
+
+    def timed_send(*request):
+        seconds, response = timed(lambda: send(*request))
+        waits.append(seconds)
+        time.sleep(0.02)
+        return response
+
+    def keep_playing():
+        while not done.is_set():
+            bystander.play(bystander.open())
+
+    bystander.send = timed_send
+    thread = threading.Thread(target=keep_playing)
+    thread.start()
+    rulings.resume(tournament_id=tournament, by=None)
+    began = time.perf_counter()
+    while (
+        OpenDuel.objects.filter(tournament=tournament).count() < FIELD // 2
+        and time.perf_counter() < began + 300
+    ):
+        time.sleep(0.1)
+    seconds = time.perf_counter() - began
+    done.set()
+    thread.join()
+    return seconds, max(waits)
+
+
+def main():
+    report = Report()
+    with new_site() as site:
+        report.figure("Slowest of the pairings of 4,096", slowest_pairing(), "s", at_most=1)
+        for what, trace in (("Time", False), ("Peak memory", True)):
+            small, big = (round_two_here(players, trace) for players in (SMALL_FIELD, FIELD))
+            report.figure(
+                f"{what} to pair and open a round, 4,096 against 400", big / small, "times", at_most=15
+            )
+        seconds, slowest = round_two_on_a_server(site)
+        report.figure("Round paired and its 2,048 duels open", seconds, "s", at_most=20)
+        report.figure("Slowest answer to another player meanwhile", slowest * 1_000, "ms", at_most=500)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()

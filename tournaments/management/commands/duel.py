@@ -1,0 +1,35 @@
+from typing import Any
+
+from duels import selectors
+from duels.web.console import DuelsCommand
+from tournaments import drawing
+from tournaments.management.arguments import add_cascade, add_reason
+from tournaments.services import rulings
+
+
+class Command(DuelsCommand):
+    """Here rather than in `duels`, because voiding must ask the bracket first."""
+
+    help = "Look into one duel, and decide about it."
+    example = "duel void k7m2x9qe4wtn --reason 'Played by someone else'"
+
+    def add_verbs(self) -> None:
+        void = self.verb_on_one("duel", self.void, "--reason 'Played by someone else'")
+        add_reason(void, required=True)
+        add_cascade(void)
+        extend = self.verb_on_one("duel", self.extend, "--seconds 300 --reason 'Flat battery'")
+        extend.add_argument("--seconds", type=int, required=True, metavar="N")
+        add_reason(extend, required=True)
+
+    def void(self, *, id: str, reason: str, cascade: bool, **_: Any) -> None:
+        """Make it count for nothing. Its rating change is reversed, and its match gets a fresh duel."""
+        rulings.void_duel(duel_id=id, by=None, reason=reason, cascade=cascade)
+        self.show(selectors.shown(selectors.state(id)), f"Voided duel {id}.")
+
+    def extend(self, *, id: str, seconds: int, reason: str, **_: Any) -> None:
+        """Lengthen its start window."""
+        rulings.extend_window(duel_id=id, seconds=seconds, by=None, reason=reason)
+        duel = selectors.shown(selectors.state(id))
+        self.show(
+            duel, f"Extended. Start by: {drawing.when(duel.start_by) or 'the second seat is still free'}."
+        )

@@ -1,0 +1,95 @@
+from collections.abc import Callable
+from datetime import date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.management.base import CommandError, CommandParser
+from django.utils import timezone
+
+from duels.web.console import DuelsCommand
+from ledger.console import table
+from tournaments import drawing, files, selectors, shapes
+from tournaments.management import arguments
+from tournaments.models import Schedule
+from tournaments.services import schedules
+
+MAX_COUNT = 1_000
+
+
+class Command(DuelsCommand):
+    help = "Tournaments that recur, and run with nobody there."
+    example = "schedule add weekly-open.toml"
+
+    def add_verbs(self) -> None:
+        self.verb(self.add, "schedule add weekly-open.toml").add_argument("file", type=Path)
+        self.on_one(self.edit, "weekly-open.toml").add_argument("file", type=Path)
+        self.verb(self.list_, "schedule list")
+        for handler in (self.pause, self.resume, self.remove):
+            self.on_one(handler)
+        season = self.on_one(self.standings, "--from 2027-01-01 --to 2027-06-30")
+        season.add_argument("--from", dest="since", type=date.fromisoformat, metavar="DATE", help="first day")
+        season.add_argument("--to", dest="until", type=date.fromisoformat, metavar="DATE", help="last day")
+        runs = self.on_one(self.next, "--count 10")
+        runs.add_argument("--from", dest="after", type=arguments.time, metavar="TIME", help="default: now")
+        runs.add_argument("--count", type=int, default=5, metavar="N", help="default: 5")
+
+    def on_one(self, handler: Callable[..., None], more: str = "") -> CommandParser:
+        return self.verb_on_one("schedule", handler, more)
+
+    def report(self, row: Schedule) -> None:
+        shown = selectors.shown_schedule(row)
+        self.show(shown, _table([shown]))
+
+    def add(self, *, file: Path, **_: Any) -> None:
+        """Add one from a JSON or TOML file."""
+        self.report(schedules.add(fields=files.read_definition(file)))
+
+    def edit(self, *, id: str, file: Path, **_: Any) -> None:
+        """Change the fields that a file gives. Tournaments already made stay as they are."""
+        self.report(schedules.edit(schedule_id=id, fields=files.read_definition(file)))
+
+    def list_(self, **_: Any) -> None:
+        """List them all."""
+        found = selectors.schedules()
+        self.show(found, _table(found))
+
+    def pause(self, *, id: str, **_: Any) -> None:
+        """Make no more tournaments for now."""
+        self.report(schedules.set_paused(schedule_id=id, paused=True))
+
+    def resume(self, *, id: str, **_: Any) -> None:
+        """Go on from the next slot."""
+        self.report(schedules.set_paused(schedule_id=id, paused=False))
+
+    def remove(self, *, id: str, **_: Any) -> None:
+        """Remove it. Tournaments already made stay."""
+        schedules.remove(schedule_id=id)
+        self.show({"id": id, "removed": True}, f"Removed schedule {id}.")
+
+    def standings(self, *, id: str, since: date | None, until: date | None, **_: Any) -> None:
+        """Print its season table."""
+        season = selectors.season(selectors.schedule(id), since, until)
+        rows = [(line.rank, line.player, line.points, line.tournaments, line.titles) for line in season]
+        self.show(season, table(["Rank", "Player", "Points", "Tournaments", "Titles"], rows))
+
+    def next(self, *, id: str, after: datetime | None, count: int, **_: Any) -> None:
+        """Print when it will run."""
+        if not 1 <= count <= MAX_COUNT:
+            raise CommandError(f"--count must be from 1 to {MAX_COUNT:,}.")
+        timetable = selectors.schedule(id).timetable
+        slots = list(islice(timetable.slots_after(after or timezone.now()), count))
+        local = [
+            (drawing.when(slot.astimezone(ZoneInfo(timetable.timezone))), drawing.when(slot))
+            for slot in slots
+        ]
+        self.show(slots, table([timetable.timezone, "UTC"], local))
+
+
+def _table(found: list[shapes.Schedule]) -> Any:
+    def next_run(s: shapes.Schedule) -> str:
+        return drawing.when(s.next[0].astimezone(ZoneInfo(s.timezone))) if s.next else "paused"
+
+    rows = [(s.id, s.name, s.cron, s.timezone, next_run(s)) for s in found]
+    return table(["Id", "Name", "Cron", "Time zone", "Next"], rows)

@@ -1,0 +1,149 @@
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from msgspec.structs import asdict
+
+from duels.players import accounts
+from duels.web.console import DuelsCommand
+from ledger.console import table
+from tournaments import drawing, files, rosters, selectors
+from tournaments.management.arguments import add_cascade, add_reason
+from tournaments.services import entries, imports, rulings, setup
+
+
+class Command(DuelsCommand):
+    help = "Create tournaments, run them and decide their disputes."
+    example = "tournament create club-evening.toml"
+
+    def add_verbs(self) -> None:
+        self.verb(self.create, "tournament create club-evening.toml").add_argument("file", type=Path)
+        self.on_one(self.edit, "later-start.toml").add_argument("file", type=Path)
+        self.verb(self.list_, "tournament list").add_argument(
+            "--all", action="store_true", help="past ones too"
+        )
+        self.on_one(self.show_)
+        roster = self.on_one(self.import_, "members.xlsx --create")
+        roster.add_argument("file", type=Path)
+        roster.add_argument("--create", action="store_true", help="make accounts for unknown names")
+        for handler in (self.enter, self.reseed):
+            parser = self.on_one(handler, "ada bob")
+            parser.add_argument("names", nargs="+", metavar="NAME")
+        add_reason(parser, required=False)
+        self.on_one(self.check_in, "ada").add_argument("name")
+        for decision in (self.withdraw, self.disqualify):
+            parser = self.on_one(decision, "ada --reason 'Left the hall'")
+            parser.add_argument("name")
+            add_reason(parser, required=decision == self.disqualify)
+        self.on_one(self.start)
+        for control in (self.pause, self.resume, self.cancel):
+            add_reason(self.on_one(control, "--reason 'Fire alarm'"), required=False)
+        rule = self.verb(
+            self.rule, "tournament rule k7m2x9qe4wtn-s1w2m1 --winner ada --reason 'Shared phone'"
+        )
+        rule.add_argument("match", help="the match's id, from `tournament show`")
+        result = rule.add_mutually_exclusive_group(required=True)
+        result.add_argument("--winner", metavar="NAME")
+        result.add_argument("--draw", action="store_true", help="in a round robin or a Swiss")
+        add_reason(rule, required=True)
+        add_cascade(rule)
+
+    def on_one(self, handler: Callable[..., None], more: str = "") -> CommandParser:
+        return self.verb_on_one("tournament", handler, more)
+
+    def report(self, id: str) -> None:
+        tournament = selectors.tournament(id)
+        self.show(tournament, *drawing.heading(tournament))
+
+    def create(self, *, file: Path, **_: Any) -> None:
+        """Create one from a JSON or TOML definition."""
+        self.report(setup.create(fields=files.read_definition(file), by=None))
+
+    def edit(self, *, id: str, file: Path, **_: Any) -> None:
+        """Change the fields that a file gives, before the start. Entries are kept."""
+        setup.edit(tournament_id=id, fields=files.read_definition(file), by=None)
+        self.report(id)
+
+    def list_(self, *, all: bool, **_: Any) -> None:
+        """List those that are not over, newest first."""
+        rows = selectors.search(unfinished=not all).order_by("-created_at")
+        found = [selectors.shown(row) for row in rows]
+        cells = [(t.id, t.name, t.status, t.players, drawing.when(t.starts_at), t.champion) for t in found]
+        self.show(found, table(["Id", "Name", "Status", "Players", "Starts", "Champion"], cells))
+
+    def show_(self, *, id: str, **_: Any) -> None:
+        """Draw its brackets and tables, with each match's id."""
+        full = selectors.full(id)
+        self.show(full.as_json(), *drawing.everything(full, with_ids=True))
+
+    def enter(self, *, id: str, names: Sequence[str], **_: Any) -> None:
+        """Enter players who have accounts."""
+        entries.enter(tournament_id=id, players=[accounts.find(name) for name in names], by=None)
+        self.report(id)
+
+    def import_(self, *, id: str, file: Path, create: bool, **_: Any) -> None:
+        """Enter a roster: CSV or xlsx, with a `username` column and perhaps a `seed`.
+
+        One bad row enters nobody. Each new account is printed with the link that sets its password.
+        """
+        rows = rosters.read(files.read(file, rosters.MAX_BYTES), file.name)
+        made = imports.import_roster(tournament_id=id, rows=rows, source=file.name, create=create, by=None)
+        links = {player.username: accounts.password_link(player) for player in made}
+        entered = selectors.entries(selectors.state(id))
+        self.show(
+            [
+                asdict(entry) | ({"link": links[entry.player]} if entry.player in links else {})
+                for entry in entered
+            ],
+            *drawing.entries(entered),
+            *(f"{name} sets a password at {link}" for name, link in links.items()),
+        )
+
+    def reseed(self, *, id: str, names: Sequence[str], reason: str, **_: Any) -> None:
+        """Make these the top seeds, in this order, before the start."""
+        entries.reseed(
+            tournament_id=id, players=[accounts.find(name) for name in names], by=None, reason=reason
+        )
+        self.report(id)
+
+    def check_in(self, *, id: str, name: str, **_: Any) -> None:
+        """Check a player in."""
+        entries.check_in(tournament_id=id, player=accounts.find(name), by=None)
+        self.report(id)
+
+    def withdraw(self, *, id: str, name: str, reason: str, **_: Any) -> None:
+        """Withdraw a player, who forfeits all that is left."""
+        entries.withdraw(tournament_id=id, player=accounts.find(name), by=None, reason=reason)
+        self.report(id)
+
+    def disqualify(self, *, id: str, name: str, reason: str, **_: Any) -> None:
+        """Withdraw a player for good."""
+        entries.disqualify(tournament_id=id, player=accounts.find(name), by=None, reason=reason)
+        self.report(id)
+
+    def start(self, *, id: str, **_: Any) -> None:
+        """Start it now. The server's worker opens the duels."""
+        setup.start(tournament_id=id, by=None)
+        self.report(id)
+
+    def pause(self, *, id: str, reason: str, **_: Any) -> None:
+        """Open no new duel. Open ones go on, and a no-show meanwhile is replayed."""
+        rulings.pause(tournament_id=id, by=None, reason=reason)
+        self.report(id)
+
+    def resume(self, *, id: str, reason: str, **_: Any) -> None:
+        """Go on after a pause."""
+        rulings.resume(tournament_id=id, by=None, reason=reason)
+        self.report(id)
+
+    def cancel(self, *, id: str, reason: str, **_: Any) -> None:
+        """Cancel it, and void its open duels."""
+        rulings.cancel(tournament_id=id, by=None, reason=reason)
+        self.report(id)
+
+    def rule(self, *, match: str, winner: str | None, reason: str, cascade: bool, **_: Any) -> None:
+        """Name a match's winner, or call it a draw."""
+        player = None if winner is None else accounts.find(winner)
+        rulings.rule(match_id=match, winner=player, by=None, reason=reason, cascade=cascade)
+        self.report(selectors.split_match_id(match)[0])
