@@ -35,6 +35,7 @@ def after_round_one(players):
     from duels.players import accounts
     from duels.rules.game import Move
     from duels.services import games
+    from ledger.locks import writing
     from tournaments import selectors
     from tournaments.services import entries, progress, rulings, setup
 
@@ -44,13 +45,12 @@ def after_round_one(players):
     setup.start(tournament_id=tournament, by=None)
     progress.move_all_on()
     rulings.pause(tournament_id=tournament, by=None)
-    for match in selectors.state(tournament).matches.values():
-        for player in map(field.get, match.players):
-            games.start(duel_id=match.open_duel, player=player)
-            games.act(
-                duel_id=match.open_duel, player=player, move=Move("deal", (10 * rng.randint(1, 20), 0, 0))
-            )
-            games.act(duel_id=match.open_duel, player=player, move=Move("leave"))
+    with writing():  # one transaction, only to make this setting up quicker
+        for match in selectors.state(tournament).matches.values():
+            for player in map(field.get, match.players):
+                games.start(duel_id=match.open_duel, player=player)
+                for move in (Move("deal", (10 * rng.randint(1, 20), 0, 0)), Move("leave")):
+                    games.act(duel_id=match.open_duel, player=player, move=move)
     progress.move_all_on()
     return tournament
 

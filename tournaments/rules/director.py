@@ -38,5 +38,6 @@ def decide(
     """`started_duels` holds those of the open duels that someone has started, as far as it matters."""
     desk = Desk(t, now, started_duels)
     _HANDLERS[type(command)](desk, command)
-    progress.settle(desk)
+    if desk.events and not isinstance(command, c.OpenDuels):  # opening a duel decides nothing
+        progress.settle(desk)
     return desk.events

@@ -13,7 +13,7 @@ from tournaments.rules.formats import FORMATS, double_elimination, swiss
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
 
-DUELS_AT_A_TIME = 50  # opened or voided in one transaction, which on SQLite holds up every player
+DUELS_VOIDED_AT_A_TIME = 50  # in one transaction, which on SQLite holds up every player
 
 
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
@@ -55,7 +55,7 @@ def pair_round(desk: Desk, command: c.PairRound) -> None:
 def void_leftovers(desk: Desk, command: c.VoidLeftovers) -> None:
     if note := desk.state.cancellation:
         leftovers = [(m.key, m.open_duel) for m in desk.state.matches.values() if m.open_duel]
-        desk.emit(*(e.DuelStruck(key, duel, note) for key, duel in leftovers[:DUELS_AT_A_TIME]))
+        desk.emit(*(e.DuelStruck(key, duel, note) for key, duel in leftovers[:DUELS_VOIDED_AT_A_TIME]))
 
 
 def open_duels(desk: Desk, command: c.OpenDuels) -> None:

@@ -10,10 +10,12 @@ from ledger.locks import writing
 from tournaments import models
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director
-from tournaments.rules.progress import DUELS_AT_A_TIME, wants_pairing
+from tournaments.rules.progress import wants_pairing
 from tournaments.rules.tournament import Tournament
 from tournaments.services import setup, writer
 
+# Each step reads and writes the whole tournament, so fewer would be slow; more would keep players waiting.
+DUELS_OPENED_PER_STEP = 200
 DUELS_RECORDED_PER_STEP = 500
 
 _moving = Chore("move on tournament")
@@ -40,7 +42,7 @@ def _next_command(t: Tournament) -> commands.Command:
         return commands.VoidLeftovers()
     if t.status == "open" and (starts_at := t.definition.starts_at):
         return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
-    return commands.OpenDuels(tuple(store.new_id() for _ in range(DUELS_AT_A_TIME)))
+    return commands.OpenDuels(tuple(store.new_id() for _ in range(DUELS_OPENED_PER_STEP)))
 
 
 def _pair_round(tournament_id: str) -> bool:
