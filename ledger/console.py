@@ -119,6 +119,14 @@ class ConsoleCommand(BaseCommand):
                 console.print(renderable, soft_wrap=isinstance(renderable, str))
         self.stdout.write("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
+    def write_bytes(self, content: bytes) -> None:
+        """A file, byte for byte, whatever the locale. A caller's own stream may take only text."""
+        if binary := getattr(self.stdout, "buffer", None):
+            binary.write(content)
+            binary.flush()
+        else:
+            self.stdout.write(content.decode(), ending="")
+
     @contextmanager
     def progress(self, description: str, total: int | None) -> Iterator[Callable[[int], None]]:
         """A bar on standard error, where that is a terminal."""

@@ -52,6 +52,28 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
         yield from ("Standings", *standings(full.standings, with_tiebreaks=False))
 
 
+def for_chat(full: Full) -> Iterator[str]:
+    """Short lines and no columns, because a chat's letters differ in width."""
+    yield from heading(full.tournament)
+    if not full.stages and full.entries:
+        yield "Entered: " + ", ".join(entry.player for entry in full.entries)
+    if full.standings:
+        yield "Standings (won-drawn-lost):"
+    for x in full.standings:
+        yield f"{x.rank}. {_with_status(x)} {x.wins}-{x.draws}-{x.losses}"
+    if playing := [match for match in full.matches if match.status == "playing"]:
+        yield "Playing now:"
+        yield from map(_pairing, playing)
+
+
+def _with_status(x: Standing) -> str:
+    return x.player + f" ({x.status})" * (x.status != "entered")
+
+
+def _pairing(match: Match) -> str:
+    return " v ".join(player or ("nobody" if match.decided_by else "?") for player in match.players)
+
+
 def entries(found: Sequence[Entry]) -> list[str]:
     return _columns(
         [("Seed", "Player", ""), *((e.seed, e.player, "checked in" * e.checked_in) for e in found)]
@@ -72,7 +94,7 @@ def standings(lines: Sequence[Standing], *, with_tiebreaks: bool = True) -> list
     rows = [
         (
             x.rank,
-            x.player + f" ({x.status})" * (x.status != "entered"),
+            _with_status(x),
             x.wins,
             x.draws,
             x.losses,
@@ -141,11 +163,8 @@ def listing(matches: Sequence[Match], with_ids: bool) -> Iterator[str]:
             yield f"Round {round}"
         rows = []
         for match in found:
-            players = " v ".join(
-                player or ("nobody" if match.decided_by else "?") for player in match.players
-            )
             winner = f"{match.winner} wins" if match.winner else ""
-            rows.append(("", players, summary(match), winner, *([match.id] if with_ids else [])))
+            rows.append(("", _pairing(match), summary(match), winner, *([match.id] if with_ids else [])))
         yield from _columns(rows)
 
 

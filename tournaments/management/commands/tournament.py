@@ -2,13 +2,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
 from duels.players import accounts
 from duels.web.console import DuelsCommand
 from ledger.console import table
-from tournaments import drawing, files, rosters, selectors
+from tournaments import drawing, exports, files, rosters, selectors
 from tournaments.management.arguments import add_cascade, add_reason
 from tournaments.services import entries, imports, rulings, setup
 
@@ -27,6 +27,12 @@ class Command(DuelsCommand):
         roster = self.on_one(self.import_, "members.xlsx --create")
         roster.add_argument("file", type=Path)
         roster.add_argument("--create", action="store_true", help="make accounts for unknown names")
+        export = self.on_one(self.export, "--format xlsx --output results.xlsx")
+        export.add_argument("--format", choices=exports.FORMATS, help="default: by --output's ending, or csv")
+        export.add_argument(
+            "--part", choices=exports.PARTS, default="standings", help="for csv (default: %(default)s)"
+        )
+        export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
         for handler in (self.enter, self.reseed):
             parser = self.on_one(handler, "ada bob")
             parser.add_argument("names", nargs="+", metavar="NAME")
@@ -100,6 +106,18 @@ class Command(DuelsCommand):
             *(f"{name} sets a password at {link}" for name, link in links.items()),
         )
 
+    def export(self, *, id: str, format: str | None, part: str, output: Path | None, **_: Any) -> None:
+        """Write out its standings and matches. The text format is for pasting into a chat."""
+        format = format or _format_of(output) or ("json" if self.wants_json else "csv")
+        if format == "xlsx" and not output and self.stdout.isatty():
+            raise CommandError("An xlsx file cannot be shown in a terminal. Add --output FILE.")
+        content = exports.export(id, format, part).content
+        if output:
+            output.write_bytes(content)
+            self.show({"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {output}.")
+        else:
+            self.write_bytes(content)
+
     def reseed(self, *, id: str, names: Sequence[str], reason: str, **_: Any) -> None:
         """Make these the top seeds, in this order, before the start."""
         entries.reseed(
@@ -147,3 +165,8 @@ class Command(DuelsCommand):
         player = None if winner is None else accounts.find(winner)
         rulings.rule(match_id=match, winner=player, by=None, reason=reason, cascade=cascade)
         self.report(selectors.split_match_id(match)[0])
+
+
+def _format_of(file: Path | None) -> str | None:
+    ending = file.suffix.lower().removeprefix(".") if file else ""
+    return ending if ending in exports.FORMATS else {"txt": "text"}.get(ending)
