@@ -1,10 +1,16 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from duels.players import accounts, tokens
+from django.core.management.base import CommandError, CommandParser
+
+from duels.players import accounts, names, tokens
 from duels.players.models import Player
 from duels.web.console import DuelsCommand
+from ledger.console import table
 from ledger.locks import writing
+from tournaments import drawing
+from tournaments.management.arguments import add_reason
+from tournaments.services import moderation
 
 
 class Command(DuelsCommand):
@@ -13,21 +19,95 @@ class Command(DuelsCommand):
 
     def add_verbs(self) -> None:
         create = self.verb(self.create, "player create ada bob\nplayer create olga --staff")
-        create.add_argument("names", nargs="+", metavar="NAME")
+        create.add_argument("names", nargs="+", metavar="NAME", help="a new username")
         create.add_argument(
             "--staff", action="store_true", help="make operators, who can use the whole admin"
         )
+        self.verb(self.list_, "player list\nplayer list ada").add_argument(
+            "search", nargs="?", default="", metavar="SEARCH", help="part of a name, in any case"
+        )
+        self.on_one(self.link)
+        self.on_one(self.rename, "ada.l", metavar="OLD").add_argument(
+            "new", metavar="NEW", help="the new username"
+        )
+        add_reason(self.on_one(self.ban, "--reason 'Two accounts'"), required=False)
+        self.on_one(self.unban)
+        self.on_one(self.erase)
 
-    def create(self, *, names: Sequence[str], staff: bool, **_: Any) -> None:
-        """Make accounts, each with an API token and a link that sets its password once."""
-        with writing():
-            players = accounts.create_players(usernames=names, staff=staff)
-            made = [_credentials(player, tokens.issue(player)) for player in players]
+    def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
+        parser = self.verb(handler, f"player {handler.__name__} ada {more}".rstrip())
+        parser.add_argument("name", metavar=metavar, help="the player's username")
+        return parser
+
+    def hand_over(self, made: list[dict[str, str]]) -> None:
         self.show(
             made,
             *("{username}\n  Set a password  {link}\n  API token       {token}".format(**m) for m in made),
         )
 
+    def create(self, *, names: Sequence[str], staff: bool, **_: Any) -> None:
+        """Make accounts, each with an API token and a link that sets its password once."""
+        with writing():
+            made = [_credentials(player) for player in accounts.create_players(usernames=names, staff=staff)]
+        self.hand_over(made)
 
-def _credentials(player: Player, token: str | None) -> dict[str, str | None]:
-    return {"username": player.username, "token": token, "link": accounts.password_link(player)}
+    def list_(self, *, search: str, **_: Any) -> None:
+        """List the accounts, by name."""
+        found = Player.objects.filter(name_key__contains=names.key(search)).order_by("name_key")
+        players = list(found) if search.isprintable() else []
+        rows = [(p.username, _status(p), "yes" * p.is_staff, drawing.when(p.joined_at)) for p in players]
+        self.show(
+            [_account(player) for player in players],
+            table(["Username", "Status", "Operator", "Joined"], rows) if rows else "No players were found.",
+        )
+
+    def link(self, *, name: str, **_: Any) -> None:
+        """Give a new API token, and a link that sets the password once and lifts a lockout.
+
+        Replacing a password ends all of the player's tokens, this one too.
+        """
+        with writing():
+            player = accounts.find(name)
+            if not player.is_active:
+                way_back = "" if player.is_erased else " Unban them first."
+                raise CommandError(f"{player.username} is {_status(player)}, so cannot sign in.{way_back}")
+            made = _credentials(player)
+        self.hand_over([made])
+
+    def rename(self, *, name: str, new: str, **_: Any) -> None:
+        """Change a username, in past results too. The password and tokens stay."""
+        player = accounts.find(name)
+        old = player.username
+        accounts.rename(player=player, username=new)
+        self.show(_account(player), f"{old} is now {player.username}.")
+
+    def ban(self, *, name: str, reason: str, **_: Any) -> None:
+        """Shut a player out, and withdraw them from every tournament."""
+        player = accounts.find(name)
+        moderation.ban(player=player, by=None, reason=reason)
+        self.show(_account(player), f"{player.username} is banned, and withdrawn from every tournament.")
+
+    def unban(self, *, name: str, **_: Any) -> None:
+        """Let a player back in. Their withdrawals stand."""
+        player = accounts.find(name)
+        accounts.set_active(player=player, active=True)
+        self.show(_account(player), f"{player.username} may play again.")
+
+    def erase(self, *, name: str, **_: Any) -> None:
+        """Remove a player's name, password and tokens, for good. Their results stay, under a number."""
+        player = accounts.find(name)
+        moderation.erase(player=player, by=None)
+        self.show(_account(player), f"Erased. Their results are now those of {player.username}.")
+
+
+def _credentials(player: Player) -> dict[str, str]:
+    link = accounts.password_link(player)
+    return {"username": player.username, "token": tokens.issue(player), "link": link}
+
+
+def _status(player: Player) -> str:
+    return "erased" if player.is_erased else "active" if player.is_active else "banned"
+
+
+def _account(p: Player) -> dict[str, object]:
+    return {"username": p.username, "status": _status(p), "is_staff": p.is_staff, "joined_at": p.joined_at}
