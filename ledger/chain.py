@@ -3,11 +3,17 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
+
+def _refuse_float(text: str) -> NoReturn:
+    raise ValueError("the ledger has no floats")
+
+
 _encoder = msgspec.json.Encoder(order="sorted")
+_decoder = msgspec.json.Decoder(dict[str, Any], float_hook=_refuse_float)
 
 
 class Record(NamedTuple):
@@ -53,6 +59,22 @@ def check(stream: str, records: Sequence[Record]) -> None:
     for version, record in enumerate(records, start=1):
         if record.version != version or record.stream != stream:
             raise Fault(stream, version, "The event is missing.")
-        if digest(previous, *record[:5]) != record.hash:
+        if not _is_text(record) or digest(previous, *record[:5]) != record.hash:
             raise Fault(stream, version, "The hash does not match: the event was changed.")
+        check_form(record)
         previous = record.hash
+
+
+def check_form(record: Record) -> None:
+    """Readers get `data` parsed and hash it canonically, so any other spelling breaks their chain."""
+    try:
+        is_canonical = _is_text(record) and canonical(_decoder.decode(record.data)) == record.data
+    except (ValueError, RecursionError):
+        is_canonical = False
+    if not is_canonical:
+        raise Fault(record.stream, record.version, "The event's data is not a canonical JSON object.")
+
+
+def _is_text(record: Record) -> bool:
+    # SQLite lets any column hold any type.
+    return type(record.type) is type(record.at) is type(record.data) is str

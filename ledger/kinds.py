@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -14,7 +15,19 @@ from ledger.codec import Codec
 from ledger.projections import Projection
 
 State = TypeVar("State")
-Audit = Callable[[Sequence[Any], Sequence[datetime]], tuple[int, str] | None]
+Finding = tuple[int, str]  # an event's version, and what is wrong with it
+Audit = Callable[[Sequence[Any], Sequence[datetime]], Finding | None]
+
+# How code that trusts its events fails on forged ones. A failing database is not among them.
+NONSENSE = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +40,15 @@ class Totals:
 
 @dataclass(frozen=True)
 class Kind(Generic[State]):
+    """`audit` judges the events of a stream that is not sealed. It may read other streams' events."""
+
     name: str
     state_type: type[State]
     codec: Codec
     evolve: Callable[[State | None, Any], State]
     projections: Sequence[Projection[State]]
     is_sealed: Callable[[State], bool] = lambda state: False
+    id_of: Callable[[State], str] = attrgetter("id")
     audit: Audit | None = None
     totals: Totals | None = None
 
@@ -49,19 +65,38 @@ class Kind(Generic[State]):
     def replay(self, stream: str, records: Sequence[Record], *, audited: bool = True) -> State:
         """The state after these records. Raises a Fault at the first that is not sound."""
         chain.check(stream, records)
-        events, times = [], []
+        events: list[Any] = []
+        times: list[datetime] = []
         state: State | None = None
         for record in records:
+            with_the_last = bool(times) and record.at == records[len(times) - 1].at
             try:
+                times.append(times[-1] if with_the_last else _time(record.at))
                 events.append(self.codec.decode(record.type, record.data))
-                times.append(datetime.fromisoformat(record.at))
                 state = self.evolve(state, events[-1])
-            except (ValueError, TypeError, LookupError) as error:
+            except NONSENSE as error:
                 raise Fault(stream, record.version, f"The event cannot be replayed: {error}") from error
         assert state is not None
-        if audited and self.audit and not self.is_sealed(state) and (finding := self.audit(events, times)):
-            raise Fault(stream, *finding)
+        if self.id_of(state) != stream:
+            raise Fault(stream, 1, f"The events are those of another stream, {self.id_of(state)!r}.")
+        if audited and not self.is_sealed(state):
+            self._audit(stream, events, times)
         return state
+
+    def _audit(self, stream: str, events: Sequence[Any], times: Sequence[datetime]) -> None:
+        try:
+            finding = self.audit(events, times) if self.audit else None
+        except NONSENSE as error:
+            raise Fault(stream, None, f"The rules cannot be run on these events: {error}") from error
+        if finding:
+            raise Fault(stream, *finding)
+
+
+def _time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    if chain.timestamp(time) != text:
+        raise ValueError(f"{text!r} is not a time as the ledger writes it")
+    return time
 
 
 KINDS: dict[str, Kind[Any]] = {}
@@ -69,3 +104,12 @@ KINDS: dict[str, Kind[Any]] = {}
 
 def register(kind: Kind[Any]) -> None:
     KINDS[kind.name] = kind
+
+
+def kind_of(stream: str, records: Sequence[Record]) -> Kind[Any]:
+    """By the first event, for when the head is gone or cannot be trusted."""
+    chain.check(stream, records[:1])
+    for kind in KINDS.values():
+        if records[0].type in kind.codec.types:
+            return kind
+    raise Fault(stream, 1, f"No kind of stream begins with {records[0].type!r}.")

@@ -59,6 +59,12 @@ class Projection(Generic[State]):
         self._execute(self._upsert, self._columns, [after[key] for key in changed])
         return [(before.get(key), after.get(key)) for key in gone + changed]
 
+    def replace(self, stream: str, rows: Rows) -> None:
+        """Without reading the old rows, which may be spoiled past reading."""
+        with connection.cursor() as cursor:
+            cursor.execute(f'DELETE FROM {self.table} WHERE "{self.stream_column}" = %s', [stream])
+        self.write({}, rows)
+
     @cached_property
     def _delete(self) -> str:
         matches = " AND ".join(f'"{column}" = %s' for column in self._key_columns)

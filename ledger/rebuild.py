@@ -1,11 +1,14 @@
 """Restoring heads and projections from the events, one locked stream at a time."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
-from ledger import store, verify
+from django.db import DataError
+
+from ledger import heads, store, verify
 from ledger.chain import Fault
-from ledger.kinds import KINDS
-from ledger.locks import writing
+from ledger.kinds import KINDS, kind_of
+from ledger.locks import lock_name, writing
 from ledger.models import Stream
 
 
@@ -17,22 +20,32 @@ class Rebuilt:
     repaired: int = 0
     faults: list[Fault] = field(default_factory=list)
 
+    def summary(self) -> str:
+        left = f" Left alone, for faults in their events: {len(self.faults):,}." if self.faults else ""
+        return f"Checked {self.streams:,} streams. Repairs: {self.repaired:,}.{left}"
+
+    def as_json(self) -> dict[str, Any]:
+        return verify.as_json(self, self.faults)
+
 
 def rebuild(progress: verify.Progress = lambda streams: None) -> Rebuilt:
     """Only a stream that fails its check is locked, so a sound site's players never wait for this."""
     result = Rebuilt()
-    for streams in verify.batches():
+    for stream in heads.lost():
+        _repair(stream, result)
+    for streams in heads.batches():
         report = verify.Report()
         verify.verify_streams(streams, report)
         for fault in report.faults:
             _repair(fault.stream, result)
         result.streams += len(streams)
         progress(len(streams))
+    faulty = {fault.stream for fault in result.faults}
     for kind in KINDS.values():
         for projection in kind.projections:
-            for stream in verify.orphans(kind, projection):
+            for stream in set(verify.orphans(kind, projection)) - faulty:
                 with writing():
-                    projection.write(projection.stored([stream])[stream], {})
+                    projection.replace(stream, {})
                 result.repaired += 1
         if kind.totals:
             result.repaired += kind.totals.rebuild()
@@ -40,18 +53,25 @@ def rebuild(progress: verify.Progress = lambda streams: None) -> Rebuilt:
 
 
 def _repair(stream: str, result: Rebuilt) -> None:
-    with writing():
-        head = Stream.objects.select_for_update(no_key=True).get(id=stream)
-        records = store.read_records(stream)
-        try:
-            state = verify.replay(head, records)
-        except Fault as fault:
-            result.faults.append(verify.without_secrets(fault, head))
-            return
-        kind, last = KINDS[head.kind], records[-1]
-        head.version, head.hash = last.version, last.hash
-        head.state, head.sealed = kind.dump(state), kind.is_sealed(state)
-        head.save()
-        for projection in kind.projections:
-            projection.write(projection.stored([stream])[stream], projection.rows(state))
+    head = None
+    try:
+        with writing():
+            lock_name(f"rebuild {stream}")  # a lost head leaves two rebuilds no row to lock
+            head = Stream.objects.select_for_update(no_key=True).filter(id=stream).first()
+            _restore(stream, head)
         result.repaired += 1
+    except Fault as fault:
+        result.faults.append(heads.to_report(fault, sealed=head is None or heads.may_be_sealed(head)))
+    except (DataError, OverflowError):
+        result.faults.append(Fault(stream, None, "The events hold a value that no projection can store."))
+
+
+def _restore(stream: str, head: Stream | None) -> None:
+    records = store.read_records(stream)
+    kind = kind_of(stream, records)
+    state, last = kind.replay(stream, records), records[-1]
+    if head:
+        heads.check_length(head, records)
+    Stream(stream, kind.name, last.version, last.hash, kind.dump(state), kind.is_sealed(state)).save()
+    for projection in kind.projections:
+        projection.replace(stream, verify.rows_of(projection, state, stream))

@@ -1,22 +1,20 @@
 """Checking the whole ledger: chains, replays, audits, heads and projections."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-import msgspec
 from django.db.models import Exists, OuterRef
 
+from ledger import heads
 from ledger.chain import Fault, Record
-from ledger.kinds import KINDS, Kind
+from ledger.kinds import KINDS, NONSENSE, Kind
 from ledger.locks import reading
 from ledger.models import Event, Stream
 from ledger.projections import Projection, Rows, difference
 
-EVENTS_PER_BATCH = 10_000  # what bounds memory, however long the ledger is
-STREAMS_PER_BATCH = 200
 Progress = Callable[[int], None]
 
 
@@ -35,20 +33,29 @@ class Report:
         return f"{verdict}. Checked {self.events:,} events in {self.streams:,} streams{sealed}."
 
     def as_json(self) -> dict[str, Any]:
-        faults = [{"stream": f.stream, "version": f.version, "problem": f.problem} for f in self.faults]
-        return {"ok": not faults, **vars(self), "faults": faults}
+        return as_json(self, self.faults)
+
+
+def as_json(counts: object, faults: Sequence[Fault]) -> dict[str, Any]:
+    listed = [{"stream": f.stream, "version": f.version, "problem": f.problem} for f in faults]
+    return {"ok": not faults, **vars(counts), "faults": listed}
 
 
 def verify(progress: Progress = lambda streams: None) -> Report:
     report = Report()
-    for streams in batches():
+    for streams in heads.batches():
         verify_streams(streams, report)
         progress(len(streams))
+    headless = set(heads.lost())
+    report.faults += [
+        Fault(s, None, "The stream has events, but no head.") for s in sorted(headless, key=str)
+    ]
     for kind in KINDS.values():
         for projection in kind.projections:
             report.faults += [
                 Fault(stream, None, f"The stream is missing, but {projection.table} has rows of it.")
                 for stream in orphans(kind, projection)
+                if stream not in headless
             ]
         if kind.totals:
             report.faults += kind.totals.check()
@@ -57,30 +64,17 @@ def verify(progress: Progress = lambda streams: None) -> Report:
 
 def verify_streams(streams: Sequence[str], report: Report) -> None:
     with reading():
-        heads = list(Stream.objects.filter(id__in=streams).order_by("id"))
+        found = list(Stream.objects.filter(id__in=streams).order_by("id"))
         rows = Event.objects.filter(stream_id__in=streams).order_by("stream_id", "version")
         records = map(Record._make, rows.values_list(*Record._fields))
-        by_stream = {stream: list(found) for stream, found in groupby(records, attrgetter("stream"))}
+        by_stream = {stream: list(group) for stream, group in groupby(records, attrgetter("stream"))}
         stored = {
-            name: [projection.stored(streams) for projection in KINDS[name].projections]
-            for name in {head.kind for head in heads} & KINDS.keys()
+            name: [_stored(projection, streams) for projection in KINDS[name].projections]
+            for name in {head.kind for head in found} & KINDS.keys()
         }
-    for head in heads:
-        try:
-            _check(head, by_stream.get(head.id, []), [found[head.id] for found in stored.get(head.kind, [])])
-        except Fault as fault:
-            report.faults.append(without_secrets(fault, head))
-        if head.sealed:
-            report.sealed += 1
-        else:
-            report.streams += 1
-            report.events += len(by_stream.get(head.id, []))
-
-
-def without_secrets(fault: Fault, head: Stream) -> Fault:
-    if not head.sealed:
-        return fault
-    return Fault(head.id, None, "The stream fails its check. It is sealed, so the details stay hidden.")
+    for head in found:
+        projected = [table[head.id] for table in stored.get(head.kind, [])]
+        _verify_stream(head, by_stream.get(head.id, []), projected, report)
 
 
 def orphans(kind: Kind[Any], projection: Projection[Any]) -> list[str]:
@@ -90,46 +84,54 @@ def orphans(kind: Kind[Any], projection: Projection[Any]) -> list[str]:
     return list(rows.order_by().values_list(projection.stream_column, flat=True).distinct())
 
 
-def replay(head: Stream, records: Sequence[Record]) -> Any:
-    """The state that a stream's events give, if they are sound and are all there."""
-    if head.kind not in KINDS:
-        raise Fault(head.id, None, f"The stream is of an unknown kind, {head.kind!r}.")
-    state = KINDS[head.kind].replay(head.id, records)
-    if len(records) < head.version:
-        raise Fault(head.id, len(records) + 1, f"The event is missing: the head is at {head.version}.")
-    return state
-
-
-def head_holds(head: Stream, state: Any) -> bool:
-    kind = KINDS[head.kind]
+def rows_of(projection: Projection[Any], state: Any, stream: str) -> Rows:
     try:
-        return bool(kind.load(head.state) == state) and head.sealed == kind.is_sealed(state)
-    except msgspec.DecodeError:
-        return False
+        return projection.rows(state)
+    except NONSENSE as error:
+        raise Fault(stream, None, f"The events give no rows for {projection.table}: {error}") from error
 
 
-def _check(head: Stream, records: Sequence[Record], stored: Sequence[Rows]) -> None:
-    state = replay(head, records)
-    last = records[-1]
+def _stored(projection: Projection[Any], streams: Sequence[str]) -> dict[str, Rows | None]:
+    """None for a stream with a row that cannot be read, such as one with a 13th month."""
+    try:
+        found = projection.stored(streams)
+    except NONSENSE:
+        if len(streams) == 1:
+            return {streams[0]: None}
+        return {stream: _stored(projection, [stream])[stream] for stream in streams}
+    return {stream: found[stream] for stream in streams}
+
+
+def _verify_stream(
+    head: Stream, records: Sequence[Record], stored: Sequence[Rows | None], report: Report
+) -> None:
+    sealed = None
+    try:
+        if head.kind not in KINDS:
+            raise Fault(head.id, None, f"The stream is of an unknown kind, {head.kind!r}.")
+        state = KINDS[head.kind].replay(head.id, records)
+        heads.check_length(head, records)
+        sealed = KINDS[head.kind].is_sealed(state)  # sound events know better than the head
+        _compare(head, state, records[-1], stored)
+    except Fault as fault:
+        sealed = heads.may_be_sealed(head) if sealed is None else sealed
+        report.faults.append(heads.to_report(fault, sealed=sealed))
+    if sealed:
+        report.sealed += 1
+    else:
+        report.streams += 1
+        report.events += len(records)
+
+
+def _compare(head: Stream, state: Any, last: Record, stored: Sequence[Rows | None]) -> None:
+    kind = KINDS[head.kind]
     if (head.version, head.hash) != (last.version, last.hash):
         raise Fault(head.id, last.version, "The head does not match this event, the last of the stream.")
-    if not head_holds(head, state):
+    if heads.kept_state(head) != state:
         raise Fault(head.id, last.version, "The state kept in the head is not what the events give.")
-    for projection, rows in zip(KINDS[head.kind].projections, stored, strict=True):
-        if problem := difference(rows, projection.rows(state)):
+    if head.sealed != kind.is_sealed(state):
+        raise Fault(head.id, last.version, "The head's sealed flag is not what the events give.")
+    for projection, rows in zip(kind.projections, stored, strict=True):
+        expected = rows_of(projection, state, head.id)
+        if problem := "has a row that cannot be read" if rows is None else difference(rows, expected):
             raise Fault(head.id, last.version, f"The projection {projection.table} {problem}.")
-
-
-def batches() -> Iterator[list[str]]:
-    last = ""
-    heads = Stream.objects.order_by("id").values_list("id", "version")
-    while candidates := list(heads.filter(id__gt=last)[:STREAMS_PER_BATCH]):
-        batch: list[str] = []
-        events = 0
-        for stream, version in candidates:
-            if batch and events + version > EVENTS_PER_BATCH:
-                break
-            batch.append(stream)
-            events += version
-        yield batch
-        last = batch[-1]

@@ -1,10 +1,13 @@
 """What someone with the database's password could do."""
 
+import json
 from contextlib import contextmanager
 
 from django.db import connection
 
+from duels import tallies
 from ledger import chain, guards, store
+from ledger.kinds import KINDS
 from ledger.models import Event, Stream
 
 
@@ -37,3 +40,39 @@ def rehash(stream):
             previous = chain.digest(previous, *record[:5])
             Event.objects.filter(stream_id=stream, version=record.version).update(hash=previous)
     Stream.objects.filter(id=stream).update(hash=previous)
+
+
+def edit(record, **fields):
+    """A careful forgery: canonical, with the chain made to match."""
+    change(record, chain.canonical(json.loads(record.data) | fields))
+    rehash(record.stream)
+
+
+def sql(statement, *values):
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+
+
+def cut(stream, keep):
+    with unguarded():
+        Event.objects.filter(stream_id=stream, version__gt=keep).delete()
+
+
+def cover_up(stream):
+    """Makes the head and every projection match whatever events are left."""
+    kind, records = KINDS[Stream.objects.get(id=stream).kind], store.read_records(stream)
+    state, last = kind.replay(stream, records, audited=False), records[-1]
+    Stream(stream, kind.name, last.version, last.hash, kind.dump(state), kind.is_sealed(state)).save()
+    for projection in kind.projections:
+        projection.replace(stream, projection.rows(state))
+    tallies.rebuild()
+
+
+def lose_head(stream):
+    """The foreign key is in the way. On SQLite, Django can switch it off only outside a transaction."""
+    if connection.vendor == "postgresql":
+        sql("SET session_replication_role = replica")
+    with connection.constraint_checks_disabled():
+        sql("DELETE FROM ledger_stream WHERE id = %s", stream)
+    if connection.vendor == "postgresql":
+        sql("RESET session_replication_role")
