@@ -40,15 +40,24 @@ def decode(content: bytes, name: str) -> str:
 
 def read_definition(path: Path) -> Any:
     """JSON or TOML, told apart by what is in the file rather than by its name."""
-    text = decode(read(path, MAX_DEFINITION_BYTES), path.name)
+    # Text pasted from a page has no-break spaces, which nobody can see and neither syntax allows.
+    text = decode(read(path, MAX_DEFINITION_BYTES), path.name).replace("\xa0", " ")
     is_json = text.lstrip().startswith("{") or path.suffix.lower() == ".json"
     try:
-        return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
+        if is_json:
+            return json.loads(text, object_pairs_hook=_no_repeats, parse_float=_number)
+        return tomllib.loads(text, parse_float=_number)
     except (ValueError, RecursionError) as error:
         why = "it is nested too deep" if isinstance(error, RecursionError) else error
         raise Refusal(
             "invalid_request", f"{path.name} is not valid {'JSON' if is_json else 'TOML'}: {why}"
         ) from None
+
+
+def _number(text: str) -> int | float:
+    """Some programs write 16 as 16.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

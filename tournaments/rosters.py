@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
+from decimal import Decimal
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from duels.players import names
 from duels.rules.refusals import Refusal
@@ -21,6 +23,7 @@ MAX_ROWS, MAX_COLUMNS = 20_000, 100
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_PROBLEMS_NAMED = 10
 SEPARATORS = ",;\t|"
+TOTALS = ("total", "totals", "totale", "totaal", "subtotal", "sum", "summe", "gesamt")
 
 Cells = Sequence[object]
 
@@ -39,7 +42,7 @@ def read(content: bytes, name: str) -> list[Row]:
     for rows in _sheets(content, name) if content.startswith(b"PK\x03\x04") else _readings(content, name):
         numbered = enumerate(rows, start=1)
         for _, cells in islice(numbered, MAX_ROWS_ABOVE_HEADER):
-            header = [re.sub(r"[\W_]", "", _text(cell)).casefold() for cell in cells]
+            header = _as_header(cells)
             if "username" in header:
                 return _players(name, header, numbered)
     raise _unreadable(name, "has no column headed 'username'. Put that word above the players' names")
@@ -55,6 +58,10 @@ def _unreadable(name: str, why: str) -> Refusal:
     return Refusal("invalid_request", f"{name} {why}.")
 
 
+def _as_header(cells: Cells) -> list[str]:
+    return [re.sub(r"[\W_]", "", _text(cell)).casefold() for cell in cells]
+
+
 def _players(name: str, header: list[str], numbered: Iterator[tuple[int, Cells]]) -> list[Row]:
     if twice := [column for column in ("username", "seed") if header.count(column) > 1]:
         raise _unreadable(name, f"has two columns headed {twice[0]!r}. Keep one")
@@ -62,7 +69,8 @@ def _players(name: str, header: list[str], numbered: Iterator[tuple[int, Cells]]
     problems: list[tuple[int, str]] = []
     seen: dict[str | int, int] = {}
     for number, cells in numbered:
-        if not any(map(_text, cells)):
+        # The header comes again where two lists were pasted together.
+        if not any(map(_text, cells)) or _as_header(cells) == header:
             continue
         if number > MAX_ROWS or len(rows) + len(problems) == MAX_PLAYERS:
             raise Refusal("too_large", f"{name} has more than {MAX_PLAYERS:,} players or {MAX_ROWS:,} rows.")
@@ -78,8 +86,11 @@ def _players(name: str, header: list[str], numbered: Iterator[tuple[int, Cells]]
             problems.append((number, f"Seed {row.seed} is already given in row {first}."))
         else:
             rows.append(row)
+    if len(rows) > 1 and names.key((last := rows[-1]).username) in TOTALS:
+        why = f"{last.username!r} looks like a row of totals. Delete it or, if it is a player, move it up."
+        problems.append((last.number, why))
     if problems:
-        raise refuse(name, problems)
+        raise refuse(name, sorted(problems))
     if not rows:
         raise _unreadable(name, "has no players under its header")
     return rows
@@ -108,13 +119,14 @@ def _username(cell: object) -> str:
 def _seed(cell: object) -> int | None:
     if not (text := _text(cell)):
         return None
+    plain = unicodedata.normalize("NFKC", text).replace(",", ".")
     # Not "1.000" or "1,000", which is one in some countries and a thousand in others.
-    whole = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,](?:0{0,2}|0{4,}))?", text)
-    if not whole or not 1 <= int(whole[1]) <= MAX_PLAYERS:
+    is_number = re.fullmatch(r"\+?[0-9]{1,9}(\.(0{0,2}|0{4,}))?|[0-9](\.[0-9]{1,15})?[eE]\+?0?[0-9]", plain)
+    if not is_number or not 1 <= (seed := Decimal(plain)) <= MAX_PLAYERS or seed % 1:
         raise ValueError(
             f"{text[:40]!r} is not a seed. Give plain digits from 1 to {MAX_PLAYERS}, or nothing."
         )
-    return int(whole[1])
+    return int(seed)
 
 
 def _readings(content: bytes, name: str) -> Iterator[Iterable[Cells]]:
@@ -131,15 +143,18 @@ def _likeliest_first(text: str) -> list[str]:
 
 
 def _csv_rows(text: str, separator: str, name: str) -> Iterator[Cells]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    lines, done = io.StringIO(text).readlines(), 0
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
-            # An unclosed quote would silently swallow every later player into one cell.
-            if len(cells) and "\n" in cells[-1] and text.count('"') % 2:
-                raise csv.Error("a quotation mark is never closed")
+            if reader.line_num > done + 1:
+                # A stray quote would silently swallow the next players into one cell.
+                list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
+            done = reader.line_num
             yield cells[:MAX_COLUMNS]
-    except csv.Error as error:
-        raise _unreadable(name, f"cannot be read as CSV, by line {reader.line_num}: {error}") from None
+    except csv.Error:
+        why = f"cannot be read as CSV from line {done + 1}. Look there for a quotation mark left open"
+        raise _unreadable(name, why) from None
 
 
 def _sheets(content: bytes, name: str) -> list[list[Cells]]:
@@ -152,16 +167,25 @@ def _sheets(content: bytes, name: str) -> list[list[Cells]]:
                 raise Refusal("too_large", f"{name} unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            sheets: list[list[Cells]] = []
-            for sheet in book.worksheets:
-                sheet.reset_dimensions()  # some programs record them wrongly
-                rows = sheet.iter_rows(values_only=True)
-                if sheet.sheet_state == "visible":
-                    sheets.append([cells[:MAX_COLUMNS] for cells in islice(rows, MAX_ROWS)])
-                    if any(any(cells) for cells in islice(rows, 2**20)):
-                        raise Refusal("too_large", f"{name} has more than {MAX_ROWS:,} rows.")
-            return sheets
+            return [_sheet(sheet, name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except Refusal:
         raise
     except Exception:  # a damaged file can fail in any of openpyxl's parsers
         raise _unreadable(name, "is not a readable xlsx file. Save it again as .xlsx or .csv") from None
+
+
+def _sheet(sheet: Any, name: str) -> list[Cells]:
+    sheet.reset_dimensions()  # some programs record them wrongly
+    found = islice(sheet.iter_rows(), MAX_ROWS)
+    rows: list[Cells] = [[_as_shown(cell) for cell in cells[:MAX_COLUMNS]] for cells in found]
+    rest = sheet.iter_rows(min_row=MAX_ROWS + 1, values_only=True) if len(rows) == MAX_ROWS else ()
+    if any(map(any, islice(rest, 2**20))):
+        raise Refusal("too_large", f"{name} has more than {MAX_ROWS:,} rows.")
+    return rows
+
+
+def _as_shown(cell: Any) -> object:
+    """A membership number such as 007 is often the number 7, formatted as 000."""
+    if type(cell.value) is int and re.fullmatch("0+", cell.number_format):
+        return str(cell.value).zfill(len(cell.number_format))
+    return cell.value

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from duels.players import accounts, names
 from duels.players.models import Player
 from ledger.locks import writing
-from tournaments import rosters
+from tournaments import rosters, selectors
 from tournaments.services import entries
 
 
@@ -20,9 +20,8 @@ def match_accounts(rows: Sequence[rosters.Row], source: str, *, create: bool) ->
         elif player and not player.is_active:
             problems.append((row.number, f"{row.username!r} is banned."))
         elif not player and not create:
-            problems.append(
-                (row.number, f"{row.username!r} has no account. Ask to create accounts, or respell it.")
-            )
+            why = f"{row.username!r} has no account. Respell it, or ask to create accounts (--create)."
+            problems.append((row.number, why))
     if problems:
         raise rosters.refuse(source, problems)
     return players
@@ -32,6 +31,7 @@ def import_roster(
     *, tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
 ) -> list[Player]:
     """Returns the accounts that it made."""
+    selectors.row(tournament_id)  # a wrong id is named before any row is
     with writing():
         found = match_accounts(rows, source, create=create)
         missing = [row.username for row, player in zip(rows, found, strict=True) if not player]
