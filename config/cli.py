@@ -1,5 +1,6 @@
 """`duelctl`: Django's command line, with this project's commands."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -13,12 +14,12 @@ usage: duelctl COMMAND [options]
 
   serve       run the web server, the worker and beat
   demo        play a small tournament with bots, and check its ledger
-  player      make accounts
-  tournament  create tournaments, run them and decide their disputes
+  player      make accounts, and list, rename, ban or erase them
+  tournament  create tournaments, import rosters, run them, decide disputes and export results
   schedule    tournaments that recur
-  duel        look into one duel, and decide about it
+  duel        show one duel, decide about it, or verify a saved one
   outage      list and declare outages
-  ledger      check the ledger
+  ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
 
 example:
   duelctl serve --port 8000
@@ -34,6 +35,8 @@ def main() -> None:
     if sys.argv[1:] == ["--version"]:
         print(version("blackjack-duels"))
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal's encoding has every name's letters
     try:
         settings.INSTALLED_APPS  # noqa: B018 (Django would hide a bad setting behind "unknown command")
         execute_from_command_line(["duelctl", *sys.argv[1:]])

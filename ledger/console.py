@@ -85,7 +85,7 @@ class ConsoleCommand(BaseCommand):
     def verb_on_one(self, noun: str, handler: Handler, more: str = "") -> CommandParser:
         """A verb whose first argument is an id."""
         parser = self.verb(handler, f"{noun} {_verb_name(handler)} k7m2x9qe4wtn {more}".rstrip())
-        parser.add_argument("id", help=f"the {noun}'s id")
+        parser.add_argument("id", metavar="ID", help=f"the {noun}'s id")
         return parser
 
     def run(self, *args: Any, **options: Any) -> None:
@@ -109,7 +109,7 @@ class ConsoleCommand(BaseCommand):
 
     def show(self, data: object, *for_people: RenderableType) -> None:
         if self.wants_json:
-            self.stdout.write(msgspec.json.format(msgspec.json.encode(data)).decode())
+            self.write_bytes(msgspec.json.format(msgspec.json.encode(data)) + b"\n")
             return
         # Markup is off, so that a name such as "[red]" stays text.
         width = None if self.stdout.isatty() else _PIPE_WIDTH
@@ -120,8 +120,9 @@ class ConsoleCommand(BaseCommand):
         self.stdout.write("\n".join(line.rstrip() for line in capture.get().splitlines()))
 
     def write_bytes(self, content: bytes) -> None:
-        """A file, byte for byte, whatever the locale. A caller's own stream may take only text."""
+        """Byte for byte, whatever the locale. A caller's own stream may take only text."""
         if binary := getattr(self.stdout, "buffer", None):
+            self.stdout.flush()
             binary.write(content)
             binary.flush()
         else:

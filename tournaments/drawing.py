@@ -9,11 +9,12 @@ from rich.cells import cell_len
 from tournaments.shapes import Entry, Full, Match, Standing, Tournament
 
 BRACKET_TITLES = {
-    "winners": "Bracket",
+    "winners": "Winners' bracket",
     "losers": "Losers' bracket",
     "final": "Final",
     "third_place": "Third place",
 }
+TITLES = {"swiss": "Swiss", "sonneborn_berger": "Sonneborn-Berger"}
 
 
 def when(moment: datetime | None) -> str:
@@ -28,9 +29,11 @@ def duration(seconds: int) -> str:
 
 
 def heading(t: Tournament) -> Iterator[str]:
-    yield f"{t.name} ({t.id}): {t.status}, {t.players:,} of {t.max_players:,} players"
-    if t.status == "open":
-        yield f"Starts {when(t.starts_at) or 'when an operator starts it'}."
+    if t.status != "open":
+        yield f"{t.name} ({t.id}): {t.status}, {t.players:,} player{'s' * (t.players != 1)}"
+    else:
+        yield f"{t.name} ({t.id}): open, {t.players:,} of {t.max_players:,} players"
+        yield f"Starts {when(t.starts_at)}." if t.starts_at else "It has no set time: an operator starts it."
         yield f"With a full field it lasts at most {duration(t.longest_seconds)}."
     if t.status == "finished":
         yield f"Champion: {t.champion or 'none'}"
@@ -43,13 +46,19 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
         yield from entries(full.entries)
     for number, table in enumerate(full.stages, start=1):
         format = full.tournament.stages[number - 1]["format"]
-        yield from (f"Stage {number}: {format.replace('_', ' ')}", "")
+        yield from (f"Stage {number}: {_title(format)}", "")
         yield from stage([match for match in full.matches if match.stage == number], with_ids=with_ids)
         for group in sorted({line.group or 0 for line in table}) if "elimination" not in format else ():
-            yield from [f"Group {group}"] if group and any(line.group != group for line in table) else []
+            yield f"Group {group}" if any(line.group != table[0].group for line in table) else "Table"
             yield from (*standings([line for line in table if (line.group or 0) == group]), "")
-    if len(full.stages) > 1 or (full.stages and "elimination" in full.tournament.stages[0]["format"]):
+    # Until a bracket is played out, it says more than ranks by the round reached so far.
+    is_one_table = len(full.stages) == 1 and "elimination" not in full.tournament.stages[0]["format"]
+    if full.tournament.status == "finished" and not is_one_table:
         yield from ("Standings", *standings(full.standings, with_tiebreaks=False))
+
+
+def _title(name: str) -> str:
+    return TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
 def for_chat(full: Full) -> Iterator[str]:
@@ -71,53 +80,48 @@ def _with_status(x: Standing) -> str:
 
 
 def _pairing(match: Match) -> str:
-    return " v ".join(player or ("nobody" if match.decided_by else "?") for player in match.players)
+    if match.decided_by and not all(match.players):
+        return next(filter(None, match.players), "nobody")
+    return " v ".join(player or "?" for player in match.players)
 
 
 def entries(found: Sequence[Entry]) -> list[str]:
-    return _columns(
-        [("Seed", "Player", ""), *((e.seed, e.player, "checked in" * e.checked_in) for e in found)]
-    )
+    rows = [(e.seed, e.player, "checked in" * e.checked_in) for e in found]
+    return _columns([("Seed", "Player", ""), *rows]) if rows else ["Nobody is entered."]
 
 
 def standings(lines: Sequence[Standing], *, with_tiebreaks: bool = True) -> list[str]:
-    tiebreaks = list(lines[0].tiebreaks) if with_tiebreaks else []
-    header = (
-        "Rank",
-        "Player",
-        "W",
-        "D",
-        "L",
-        "Points",
-        *(name.replace("_", " ").capitalize() for name in tiebreaks),
-    )
+    tiebreaks = list(lines[0].tiebreaks) if with_tiebreaks and lines else []
+    header = ("Rank", "Player", "W", "D", "L", "Points", *map(_title, tiebreaks))
     rows = [
-        (
-            x.rank,
-            _with_status(x),
-            x.wins,
-            x.draws,
-            x.losses,
-            x.match_points,
-            *(x.tiebreaks[name] for name in tiebreaks),
-        )
+        (x.rank, _with_status(x), x.wins, x.draws, x.losses, x.match_points, *map(x.tiebreaks.get, tiebreaks))
         for x in lines
     ]
     return _columns([header, *rows])
 
 
 def _columns(rows: Sequence[Sequence[object]]) -> list[str]:
-    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(_padded, row, widths)).rstrip() for row in cells]
+    columns = [_column(cells) for cells in zip(*rows, strict=True)]
+    return ["  ".join(row).rstrip() for row in zip(*filter(any, columns), strict=True)]
+
+
+def _column(cells: Sequence[object]) -> list[str]:
+    """Numbers go to the right, all with as many decimals as the longest has."""
+    numbers = [cell for cell in cells if isinstance(cell, int | float)]
+    decimals = max((len(str(number).partition(".")[2]) for number in numbers), default=0)
+    texts = [f"{cell:,.{decimals}f}" if isinstance(cell, int | float) else str(cell or "") for cell in cells]
+    width = max(map(cell_len, texts))
+    return [text.rjust(width) if numbers else _padded(text, width) for text in texts]
 
 
 def summary(match: Match) -> str:
     """How it stands or ended, from the first player's side."""
-    scores = ", ".join(
+    scores = "; ".join(
         " to ".join("no-show" if s is None else f"{s:,}" for s in pair) for pair in match.scores
     )
     note = {"playing": "playing", "waiting": "waiting"}.get(match.status) or match.decided_by
+    if match.status == "waiting" and match.opens_at:
+        note = f"opens {when(match.opens_at)}"
     if note == "play":
         return scores if match.winner else f"{scores} (draw)"
     return f"{scores} ({note})" if scores else f"({note})"
@@ -136,7 +140,7 @@ def tree(matches: Sequence[Match]) -> list[str]:
         for index, label in enumerate(labels):
             row = gap - 1 + 2 * gap * index
             line = "" if is_last else "─" * (width - cell_len(label) - 1) + "┐┘"[index % 2]
-            rows[row] = _padded(rows[row], left) + (f"{label} {line}" if label or is_last else f"─{line}")
+            rows[row] = _padded(rows[row], left) + (f"{label} {line}" if label else f"? {line[1:]}")
             for between in range(row + 1, row + 2 * gap) if index % 2 == 0 and not is_last else ():
                 rows[between] = _padded(rows[between], left + width) + ("├─" if between == row + gap else "│")
         left += width + 3
@@ -147,10 +151,10 @@ def _place(match: Match, place: int) -> str:
     player = match.players[place]
     if not player:
         return "(bye)" if match.decided_by else ""
-    scores = [pair[place] for pair in match.scores]
-    return " ".join(
-        [player, "/".join("absent" if score is None else f"{score:,}" for score in scores)]
-    ).rstrip()
+    scores = "/".join("no-show" if pair[place] is None else f"{pair[place]:,}" for pair in match.scores)
+    # Otherwise the lower score, or no score at all, would seem to have won.
+    is_explained = match.winner == player and match.decided_by in ("forfeit", "ruling", "seed")
+    return " ".join(filter(None, [player, scores, f"(by {match.decided_by})" * is_explained]))
 
 
 def _padded(text: str, width: int) -> str:
@@ -158,23 +162,33 @@ def _padded(text: str, width: int) -> str:
 
 
 def listing(matches: Sequence[Match], with_ids: bool) -> Iterator[str]:
-    for round, found in groupby(matches, lambda match: match.round):
+    """A match that nobody reached is left out."""
+    shown = [match for match in matches if any(match.players) or not match.decided_by]
+    has_groups = len({match.group for match in matches}) > 1
+    rows = [
+        (
+            f"Group {match.group}" * has_groups,
+            _pairing(match),
+            summary(match),
+            f"{match.winner} wins" if match.winner and all(match.players) else "",
+            match.id * with_ids,
+        )
+        for match in shown
+    ]
+    for round, found in groupby(zip(shown, _columns(rows), strict=True), lambda pair: pair[0].round):
         if matches[0].round != matches[-1].round:
             yield f"Round {round}"
-        rows = []
-        for match in found:
-            winner = f"{match.winner} wins" if match.winner else ""
-            rows.append(("", _pairing(match), summary(match), winner, *([match.id] if with_ids else [])))
-        yield from _columns(rows)
+        yield from (f"  {line}" for _, line in found)
 
 
 def stage(matches: Sequence[Match], *, with_ids: bool = False) -> Iterator[str]:
     """Every match of one stage."""
-    for bracket in dict.fromkeys(match.bracket for match in matches):
+    brackets = dict.fromkeys(match.bracket for match in matches)
+    for bracket in brackets:
         part = [match for match in matches if match.bracket == bracket]
+        if bracket and (bracket != "winners" or "final" in brackets):
+            yield BRACKET_TITLES[bracket]
         if bracket == "winners":
             yield from (*tree(part), "")
-        elif bracket:
-            yield BRACKET_TITLES[bracket]
         if bracket != "winners" or with_ids:
             yield from (*listing(part, with_ids), "")

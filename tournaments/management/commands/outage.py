@@ -20,7 +20,9 @@ class Command(DuelsCommand):
     def add_verbs(self) -> None:
         self.verb(self.list_, "outage list")
         declare = self.verb(self.declare, EXAMPLE)
-        declare.add_argument("--from", dest="since", type=arguments.time, required=True, metavar="TIME")
+        declare.add_argument(
+            "--from", dest="since", type=arguments.time, required=True, metavar="TIME", help="with its offset"
+        )
         declare.add_argument("--to", dest="until", type=arguments.time, metavar="TIME", help="default: now")
         arguments.add_reason(declare, required=True)
         arguments.add_cascade(declare)
@@ -29,7 +31,7 @@ class Command(DuelsCommand):
         """List those recorded by the server or declared by an operator, newest first."""
         found = list(Outage.objects.order_by("-until").values("since", "until", "reason"))
         rows = [(drawing.when(o["since"]), drawing.when(o["until"]), o["reason"]) for o in found]
-        self.show(found, table(["From", "To", "Reason"], rows))
+        self.show(found, table(["From", "To", "Reason"], rows) if rows else "There have been no outages.")
 
     def declare(
         self, *, since: datetime, until: datetime | None, reason: str, cascade: bool, **_: Any

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from duels.web.console import DuelsCommand
 from ledger.console import table
-from tournaments import drawing, files, selectors, shapes
+from tournaments import drawing, selectors, shapes
 from tournaments.management import arguments
 from tournaments.models import Schedule
 from tournaments.services import schedules
@@ -23,14 +23,14 @@ class Command(DuelsCommand):
     example = "schedule add weekly-open.toml"
 
     def add_verbs(self) -> None:
-        self.verb(self.add, "schedule add weekly-open.toml").add_argument("file", type=Path)
-        self.on_one(self.edit, "weekly-open.toml").add_argument("file", type=Path)
+        arguments.add_file(self.verb(self.add, "schedule add weekly-open.toml"))
+        arguments.add_file(self.on_one(self.edit, "weekly-open.toml"))
         self.verb(self.list_, "schedule list")
         for handler in (self.pause, self.resume, self.remove):
             self.on_one(handler)
         season = self.on_one(self.standings, "--from 2027-01-01 --to 2027-06-30")
-        season.add_argument("--from", dest="since", type=date.fromisoformat, metavar="DATE", help="first day")
-        season.add_argument("--to", dest="until", type=date.fromisoformat, metavar="DATE", help="last day")
+        season.add_argument("--from", dest="since", type=arguments.day, metavar="DATE", help="first day")
+        season.add_argument("--to", dest="until", type=arguments.day, metavar="DATE", help="last day")
         runs = self.on_one(self.next, "--count 10")
         runs.add_argument("--from", dest="after", type=arguments.time, metavar="TIME", help="default: now")
         runs.add_argument("--count", type=int, default=5, metavar="N", help="default: 5")
@@ -44,16 +44,18 @@ class Command(DuelsCommand):
 
     def add(self, *, file: Path, **_: Any) -> None:
         """Add one from a JSON or TOML file."""
-        self.report(schedules.add(fields=files.read_definition(file)))
+        with arguments.definition(file) as fields:
+            self.report(schedules.add(fields=fields))
 
     def edit(self, *, id: str, file: Path, **_: Any) -> None:
         """Change the fields that a file gives. Tournaments already made stay as they are."""
-        self.report(schedules.edit(schedule_id=id, fields=files.read_definition(file)))
+        with arguments.definition(file) as fields:
+            self.report(schedules.edit(schedule_id=id, fields=fields))
 
     def list_(self, **_: Any) -> None:
         """List them all."""
         found = selectors.schedules()
-        self.show(found, _table(found))
+        self.show(found, _table(found) if found else "There are no schedules.")
 
     def pause(self, *, id: str, **_: Any) -> None:
         """Make no more tournaments for now."""
@@ -70,9 +72,12 @@ class Command(DuelsCommand):
 
     def standings(self, *, id: str, since: date | None, until: date | None, **_: Any) -> None:
         """Print its season table."""
+        if since and until and since > until:
+            raise CommandError("--from must not be later than --to.")
         season = selectors.season(selectors.schedule(id), since, until)
         rows = [(line.rank, line.player, line.points, line.tournaments, line.titles) for line in season]
-        self.show(season, table(["Rank", "Player", "Points", "Tournaments", "Titles"], rows))
+        drawn = table(["Rank", "Player", "Points", "Tournaments", "Titles"], rows)
+        self.show(season, drawn if rows else "No tournament of this season has finished.")
 
     def next(self, *, id: str, after: datetime | None, count: int, **_: Any) -> None:
         """Print when it will run."""

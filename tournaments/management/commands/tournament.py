@@ -9,7 +9,7 @@ from duels.players import accounts
 from duels.web.console import DuelsCommand
 from ledger.console import table
 from tournaments import drawing, exports, files, rosters, selectors
-from tournaments.management.arguments import add_cascade, add_reason
+from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
 from tournaments.services import entries, imports, rulings, setup
 
 
@@ -18,29 +18,29 @@ class Command(DuelsCommand):
     example = "tournament create club-evening.toml"
 
     def add_verbs(self) -> None:
-        self.verb(self.create, "tournament create club-evening.toml").add_argument("file", type=Path)
-        self.on_one(self.edit, "later-start.toml").add_argument("file", type=Path)
+        add_file(self.verb(self.create, "tournament create club-evening.toml"))
+        add_file(self.on_one(self.edit, "later-start.toml"))
         self.verb(self.list_, "tournament list").add_argument(
             "--all", action="store_true", help="past ones too"
         )
         self.on_one(self.show_)
         roster = self.on_one(self.import_, "members.xlsx --create")
-        roster.add_argument("file", type=Path)
+        add_file(roster, "the roster")
         roster.add_argument("--create", action="store_true", help="make accounts for unknown names")
         export = self.on_one(self.export, "--format xlsx --output results.xlsx")
         export.add_argument("--format", choices=exports.FORMATS, help="default: by --output's ending, or csv")
         export.add_argument(
             "--part", choices=exports.PARTS, default="standings", help="for csv (default: %(default)s)"
         )
-        export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+        export.add_argument("--output", type=path, metavar="FILE", help="default: standard output")
         for handler in (self.enter, self.reseed):
             parser = self.on_one(handler, "ada bob")
-            parser.add_argument("names", nargs="+", metavar="NAME")
+            parser.add_argument("names", nargs="+", metavar="NAME", help="a username")
         add_reason(parser, required=False)
-        self.on_one(self.check_in, "ada").add_argument("name")
+        self.on_one(self.check_in, "ada").add_argument("name", metavar="NAME", help="a username")
         for decision in (self.withdraw, self.disqualify):
             parser = self.on_one(decision, "ada --reason 'Left the hall'")
-            parser.add_argument("name")
+            parser.add_argument("name", metavar="NAME", help="a username")
             add_reason(parser, required=decision == self.disqualify)
         self.on_one(self.start)
         for control in (self.pause, self.resume, self.cancel):
@@ -48,9 +48,9 @@ class Command(DuelsCommand):
         rule = self.verb(
             self.rule, "tournament rule k7m2x9qe4wtn-s1w2m1 --winner ada --reason 'Shared phone'"
         )
-        rule.add_argument("match", help="the match's id, from `tournament show`")
+        rule.add_argument("match", metavar="MATCH", help="the match's id, from `tournament show`")
         result = rule.add_mutually_exclusive_group(required=True)
-        result.add_argument("--winner", metavar="NAME")
+        result.add_argument("--winner", metavar="NAME", help="one of its two players")
         result.add_argument("--draw", action="store_true", help="in a round robin or a Swiss")
         add_reason(rule, required=True)
         add_cascade(rule)
@@ -58,17 +58,19 @@ class Command(DuelsCommand):
     def on_one(self, handler: Callable[..., None], more: str = "") -> CommandParser:
         return self.verb_on_one("tournament", handler, more)
 
-    def report(self, id: str) -> None:
+    def report(self, id: str, *done: str) -> None:
         tournament = selectors.tournament(id)
-        self.show(tournament, *drawing.heading(tournament))
+        self.show(tournament, *done, *drawing.heading(tournament))
 
     def create(self, *, file: Path, **_: Any) -> None:
         """Create one from a JSON or TOML definition."""
-        self.report(setup.create(fields=files.read_definition(file), by=None))
+        with definition(file) as fields:
+            self.report(setup.create(fields=fields, by=None))
 
     def edit(self, *, id: str, file: Path, **_: Any) -> None:
         """Change the fields that a file gives, before the start. Entries are kept."""
-        setup.edit(tournament_id=id, fields=files.read_definition(file), by=None)
+        with definition(file) as fields:
+            setup.edit(tournament_id=id, fields=fields, by=None)
         self.report(id)
 
     def list_(self, *, all: bool, **_: Any) -> None:
@@ -76,7 +78,10 @@ class Command(DuelsCommand):
         rows = selectors.search(unfinished=not all).order_by("-created_at")
         found = [selectors.shown(row) for row in rows]
         cells = [(t.id, t.name, t.status, t.players, drawing.when(t.starts_at), t.champion) for t in found]
-        self.show(found, table(["Id", "Name", "Status", "Players", "Starts", "Champion"], cells))
+        none = "There are no tournaments." if all else "None is open or under way. --all lists past ones too."
+        self.show(
+            found, table(["Id", "Name", "Status", "Players", "Starts", "Champion"], cells) if cells else none
+        )
 
     def show_(self, *, id: str, **_: Any) -> None:
         """Draw its brackets and tables, with each match's id."""
@@ -123,22 +128,25 @@ class Command(DuelsCommand):
         entries.reseed(
             tournament_id=id, players=[accounts.find(name) for name in names], by=None, reason=reason
         )
-        self.report(id)
+        self.report(id, *drawing.entries(selectors.entries(selectors.state(id))), "")
 
     def check_in(self, *, id: str, name: str, **_: Any) -> None:
         """Check a player in."""
         entries.check_in(tournament_id=id, player=accounts.find(name), by=None)
-        self.report(id)
+        self.report(id, f"{name} is checked in.")
 
     def withdraw(self, *, id: str, name: str, reason: str, **_: Any) -> None:
         """Withdraw a player, who forfeits all that is left."""
-        entries.withdraw(tournament_id=id, player=accounts.find(name), by=None, reason=reason)
-        self.report(id)
+        player = accounts.find(name)
+        if player.pk not in selectors.state(id).entries:
+            raise CommandError(f"{player.username} never entered this tournament.")
+        entries.withdraw(tournament_id=id, player=player, by=None, reason=reason)
+        self.report(id, f"{player.username} is withdrawn.")
 
     def disqualify(self, *, id: str, name: str, reason: str, **_: Any) -> None:
         """Withdraw a player for good."""
         entries.disqualify(tournament_id=id, player=accounts.find(name), by=None, reason=reason)
-        self.report(id)
+        self.report(id, f"{name} is disqualified.")
 
     def start(self, *, id: str, **_: Any) -> None:
         """Start it now. The server's worker opens the duels."""
@@ -164,7 +172,8 @@ class Command(DuelsCommand):
         """Name a match's winner, or call it a draw."""
         player = None if winner is None else accounts.find(winner)
         rulings.rule(match_id=match, winner=player, by=None, reason=reason, cascade=cascade)
-        self.report(selectors.split_match_id(match)[0])
+        result = f"{player.username} wins {match}." if player else f"{match} is a draw."
+        self.report(selectors.split_match_id(match)[0], result)
 
 
 def _format_of(file: Path | None) -> str | None:
