@@ -1,8 +1,11 @@
+from pathlib import Path
 from typing import Any
 
-from duels import selectors
+from msgspec.structs import asdict
+
+from duels import proof, selectors
 from duels.web.console import DuelsCommand
-from tournaments import drawing
+from tournaments import drawing, files
 from tournaments.management.arguments import add_cascade, add_reason
 from tournaments.services import rulings
 
@@ -14,12 +17,24 @@ class Command(DuelsCommand):
     example = "duel void k7m2x9qe4wtn --reason 'Played by someone else'"
 
     def add_verbs(self) -> None:
+        verify = self.verb(self.verify, "duel verify ledger.json", needs_database=False)
+        limit = f"at most {proof.MAX_BYTES // 2**20} MiB"
+        verify.add_argument("file", type=Path, help=f"a saved answer of GET /api/v1/duels/ID/ledger, {limit}")
         void = self.verb_on_one("duel", self.void, "--reason 'Played by someone else'")
         add_reason(void, required=True)
         add_cascade(void)
         extend = self.verb_on_one("duel", self.extend, "--seconds 300 --reason 'Flat battery'")
         extend.add_argument("--seconds", type=int, required=True, metavar="N")
         add_reason(extend, required=True)
+
+    def verify(self, *, file: Path, **_: Any) -> None:
+        """Check a saved ledger, with no server or database.
+
+        It recomputes the chain, holds the seed against the commitment, deals again and asks the rules again.
+        """
+        proved = proof.prove(files.decode(files.read(file, proof.MAX_BYTES), file.name), file.name)
+        data = {"ok": True, **asdict(proved.duel), "events": proved.events, "hash": proved.hash}
+        self.show(data, *proof.as_text(proved))
 
     def void(self, *, id: str, reason: str, cascade: bool, **_: Any) -> None:
         """Make it count for nothing. Its rating change is reversed, and its match gets a fresh duel."""
