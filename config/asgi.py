@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.http import HttpResponse
 from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -13,7 +14,12 @@ get_resolver().url_patterns  # noqa: B018 (imports every view now, not during th
 
 from config import gateway  # noqa: E402 (these need Django set up)
 from duels.web import problems  # noqa: E402
+from tournaments import rosters  # noqa: E402
 
+MAX_UPLOAD_BYTES = rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+ROSTER_TOO_LARGE = HttpResponse(
+    f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.", status=413
+)
 THREADS = 4
 # Hashing a password takes a third of a second, and a club signs up all at once. Players must not wait for it.
 PASSWORD_PATHS = ("/api/v1/players", "/api/v1/tokens", "/api/v1/me/password", "/admin/login", "/password/")
@@ -25,10 +31,14 @@ _password_threads = ThreadPoolExecutor(1, "password")
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
     if scope["type"] != "http":
         return
+    is_roster = scope["path"].startswith("/admin/") and scope["path"].endswith("/roster/")
     try:
-        body = await gateway.read_body(scope, receive, settings.MAX_BODY_BYTES)
+        body = await gateway.read_body(
+            scope, receive, MAX_UPLOAD_BYTES if is_roster else settings.MAX_BODY_BYTES
+        )
     except gateway.TooLarge:
-        await gateway.send_answer(send, gateway.answer_of(problems.respond(problems.too_large())))
+        refusal = ROSTER_TOO_LARGE if is_roster else problems.respond(problems.too_large())
+        await gateway.send_answer(send, gateway.answer_of(refusal))
         return
     except ConnectionAbortedError:
         return

@@ -12,7 +12,6 @@ from duels import selectors
 from duels.rules.refusals import Refusal
 from duels.web import problems
 
-SWEEP_FRESH_SECONDS = 30
 STARTED_AT = timezone.now()
 
 
@@ -36,7 +35,7 @@ def _answer(*, needs_sweep: bool) -> HttpResponse:
     except (DatabaseError, InterfaceError):
         return problems.respond(problems.unavailable())
     # A sweep from before this process started says nothing about the worker that came with it.
-    fresh_since = max(STARTED_AT, timezone.now() - timedelta(seconds=SWEEP_FRESH_SECONDS))
+    fresh_since = max(STARTED_AT, timezone.now() - timedelta(seconds=selectors.SWEEP_FRESH_SECONDS))
     if needs_sweep and (swept_at is None or swept_at < fresh_since):
         detail = "The deadline sweep has not run lately. Check that the worker and beat are running."
         return problems.respond(Refusal("unavailable", detail))

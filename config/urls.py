@@ -1,5 +1,4 @@
 from django.contrib import admin
-from django.contrib.auth.models import Group
 from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
@@ -7,9 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from config import health
 from duels.players.pages import SetPassword
 from duels.web.views import AlwaysJson, JsonRenderer
-
-admin.site.site_header = admin.site.site_title = "Blackjack duels"
-admin.site.unregister(Group)  # staff can use the whole admin
+from tournaments.admin.front_page import front_page
 
 schema = SpectacularJSONAPIView.as_view(renderer_classes=[JsonRenderer], content_negotiation_class=AlwaysJson)
 docs = SpectacularSwaggerSplitView.as_view(url_name="schema", content_negotiation_class=AlwaysJson)
@@ -21,6 +18,7 @@ urlpatterns = [
     path("api/v1/docs", docs),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("admin/", admin.site.admin_view(front_page)),
     path("admin/", admin.site.urls),
     path("password/<str:uidb64>/<str:token>", SetPassword.as_view(), name="set-password"),
     path("", RedirectView.as_view(url="/api/v1/docs")),

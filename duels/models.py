@@ -1,6 +1,6 @@
 """`Duel`, `Seat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
 
-from typing import Any, get_args
+from typing import Any, TypedDict, get_args
 
 from django.db import models
 from django.db.models import Q
@@ -13,8 +13,16 @@ STARTING_RATING, STARTING_SIGMA = 1_500, 500
 RATING_UNIT = 1_000  # changes are stored in thousandths of a point, since the ledger has no floats
 PROVISIONAL_DUELS = 10
 
+
 # A projection's references have no constraint, so that any can be lost and rebuilt in any order.
-LOOSE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
+class _Reference(TypedDict):
+    on_delete: Any
+    db_constraint: bool
+    db_index: bool
+
+
+LOOSE = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=False)
+LOOSE_INDEXED = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=True)
 
 
 def choices(literal: Any) -> list[tuple[str, str]]:

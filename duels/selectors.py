@@ -13,6 +13,8 @@ from duels.rules.duel import Duel
 from duels.rules.span import Span
 from ledger import store
 
+SWEEP_FRESH_SECONDS = 30
+
 
 def state(duel_id: str) -> Duel:
     return store.read(DUELS, duel_id).state

@@ -4,7 +4,7 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 
-from duels.models import LOOSE, Duel, choices
+from duels.models import LOOSE, LOOSE_INDEXED, Duel, choices
 from duels.players.models import Player
 from ledger.models import ID_LENGTH
 from tournaments.rules.reading import MAX_NAME_LENGTH
@@ -20,9 +20,7 @@ class Tournament(models.Model):
     starts_at = models.DateTimeField(null=True)
     schedule = models.CharField(max_length=ID_LENGTH, null=True, db_index=True)
     players = models.IntegerField()
-    champion = models.ForeignKey(
-        Player, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
-    )
+    champion = models.ForeignKey(Player, null=True, related_name="+", **LOOSE)
     due_at = models.DateTimeField(null=True)
     definition = models.TextField(help_text="As JSON, so that a list need not read each tournament's head.")
 
@@ -42,7 +40,7 @@ class Entry(models.Model):
 
     pk = models.CompositePrimaryKey("tournament_id", "player_id")
     tournament = models.ForeignKey(Tournament, related_name="entries", **LOOSE)
-    player = models.ForeignKey(Player, related_name="+", **LOOSE | {"db_index": True})
+    player = models.ForeignKey(Player, related_name="+", **LOOSE_INDEXED)
     absent = models.BooleanField()
 
     def __str__(self) -> str:
@@ -53,7 +51,7 @@ class OpenDuel(models.Model):
     """A match's duel that is not recorded yet. Joining these to duels that are over finds all new results."""
 
     duel = models.OneToOneField(Duel, primary_key=True, related_name="+", **LOOSE)
-    tournament = models.ForeignKey(Tournament, related_name="open_duels", **LOOSE | {"db_index": True})
+    tournament = models.ForeignKey(Tournament, related_name="open_duels", **LOOSE_INDEXED)
 
     def __str__(self) -> str:
         return self.duel_id

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from django.conf import settings
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from duels.rules.refusals import Invalid
+from duels.web.problems import too_large
 
 MAX_NESTING = 16
 
@@ -42,6 +44,8 @@ class Input(serializers.Serializer[Any]):
 
 def json_object(request: Request) -> dict[str, Any]:
     """The body, read as JSON whatever its Content-Type, since `curl -d` calls everything a form."""
+    if len(request.body) > settings.MAX_BODY_BYTES:
+        raise too_large()
     if not request.body.strip():
         return {}
     try:

@@ -48,7 +48,7 @@ def parse(given: object) -> Timetable:
     example = '"0 20 * * 5" for Fridays at 20:00'
     why = f"Must be minute, hour, day, month and weekday of a time that comes, such as {example}."
     fields.take("cron", _is_cron(fields.given.get("cron")), why, required=True)
-    fields.take("timezone", _is_zone(fields.given.get("timezone")), "Must be a zone such as Europe/Rome.")
+    fields.take("timezone", is_zone(fields.given.get("timezone")), "Must be a zone such as Europe/Rome.")
     fields.number("opens_minutes", 1, MAX_OPENS_MINUTES)
     tournament = _tournament(fields)
     if errors or not tournament:
@@ -84,7 +84,7 @@ def _is_cron(cron: object) -> bool:
         return False
 
 
-def _is_zone(name: object) -> bool:
+def is_zone(name: object) -> bool:
     try:
         return isinstance(name, str) and bool(ZoneInfo(name))
     except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -43,3 +43,9 @@ def test_the_first_extra_duel_that_is_won_decides():
     hall.finish(hall.match_of(1), DRAW)
     hall.finish(hall.match_of(1), DRAW)
     assert (hall.win(2).decided_by, hall.t.champion) == ("play", 2)
+
+
+def test_those_still_in_share_first_place():
+    hall = Hall(4, KNOCKOUT)
+    hall.win(4)
+    assert hall.ranks == {4: 1, 2: 1, 3: 1, 1: 4}

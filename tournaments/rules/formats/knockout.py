@@ -44,13 +44,13 @@ def losers_of(matches: Round) -> list[e.Feed]:
 
 
 def table(t: Tournament, stage: Stage) -> list[e.Line]:
-    """Those who went out in the same round share a rank, and those still in stand above them."""
+    """Those who went out in the same round share a rank, and those still in share the first."""
     matches = t.matches_of(stage)
     reached = dict.fromkeys(stage.seeds, (False, 0, False))  # still in, depth, won there
     for match in matches:
         for player in match.seated:
             still_in = not match.decided_by and match.bracket != "third_place" and t.is_in(player)
-            reached[player] = (still_in, match.depth, match.winner == player)
+            reached[player] = (True, 0, False) if still_in else (False, match.depth, match.winner == player)
     by_tiebreaks = sorted(lines.count(stage, matches).values(), key=lambda line: line.last_tiebreaks)
     ranks: dict[tuple[bool, int, bool], int] = {}
     return [

@@ -1,0 +1,28 @@
+// The server reads this, so that the admin shows and takes times in the operator's own zone.
+document.cookie = `timezone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/admin; SameSite=Lax`;
+
+const FORMAT_WITH = {
+  rounds: "swiss",
+  groups: "round_robin",
+  legs: "round_robin",
+  third_place: "single_elimination",
+  reset: "double_elimination",
+};
+const formats = [...document.querySelectorAll("select[name^=stages_][name$=_format]")];
+
+// Shows only the stages in use, and of each only the options that its format has.
+function tidyStages() {
+  formats.forEach((select, index) => {
+    const stage = select.closest("fieldset");
+    stage.hidden = formats.slice(0, index).some((earlier) => !earlier.value);
+    for (const field of stage.querySelectorAll(".field")) {
+      const option = field.dataset.name.replace(/^stages_\d+_/, "");
+      const applies = option === "advance" ? formats[index + 1]?.value : (FORMAT_WITH[option] ?? select.value) === select.value;
+      field.hidden = option !== "format" && !(select.value && applies);
+      field.querySelector("input, select").disabled = field.hidden && option !== "reset";
+    }
+  });
+}
+
+for (const select of formats) select.addEventListener("change", tidyStages);
+tidyStages();

@@ -1,0 +1,69 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import URLPattern
+from django.utils.http import content_disposition_header
+
+from duels.admin.console import ConsoleAdmin
+from duels.players.models import Player
+from tournaments import drawing, exports, layout, models, selectors
+from tournaments.admin import decisions as d
+from tournaments.admin import narration
+from tournaments.admin.entering import EnterPlayer, ImportRoster
+from tournaments.admin.front_page import holding_up
+
+MAX_ENTRIES_LISTED = 200
+
+
+@admin.register(models.Tournament)
+class TournamentAdmin(ConsoleAdmin):
+    page_template = "admin/console/tournament.html"
+    creation = d.Create
+    decisions = [
+        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, d.Cancel),
+        *(d.CheckIn, d.Withdraw, d.Disqualify, d.Rule),
+    ]
+    list_display = ["name", "status", "players", "champion", "starts_at"]
+    list_filter = ["status"]
+    list_select_related = ["champion"]
+    ordering = ["-created_at", "-id"]
+    search_fields = ["name", "=id"]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("<str:object_id>/export/<slug:what>/", self.export_view, "export"),
+            *super().get_urls(),
+        ]
+
+    def page_context(self, request: HttpRequest, subject: models.Tournament) -> dict[str, Any]:
+        full, state = selectors.full(subject.id), selectors.state(subject.id)
+        player = layout.player_named(full, request.GET.get("player", ""))
+        entries = [entry for entry in full.entries if not player or entry.player == player]
+        return {
+            "t": full.tournament,
+            "longest": drawing.duration(full.tournament.longest_seconds),
+            "formats": [layout.format_name(stage["format"]) for stage in full.tournament.stages],
+            "player": player,
+            "entries": entries[:MAX_ENTRIES_LISTED],
+            "stages": layout.stages(full, player),
+            "standings": layout.shortened(full.standings, player),
+            "holding_up": holding_up(subject.id),
+            "decided": narration.decided(state),
+            "is_unfinished": subject.status in d.UNFINISHED,
+            "in_admin": True,
+        }
+
+    def export_view(self, request: HttpRequest, object_id: str, what: str) -> HttpResponse:
+        tournament_id = self.subject(request, object_id).id
+        if what == "links":
+            field = Player.objects.filter(id__in=selectors.state(tournament_id).field, is_active=True)
+            export = exports.links([p for p in field.order_by("name_key") if not p.has_usable_password()])
+        elif what == "matches":
+            export = exports.export(tournament_id, "csv", "matches")
+        elif what in exports.FORMATS:
+            export = exports.export(tournament_id, what)
+        else:
+            raise Http404
+        disposition = content_disposition_header(True, export.filename) or ""
+        return HttpResponse(export.content, export.content_type, headers={"Content-Disposition": disposition})
