@@ -16,6 +16,7 @@ RULES = Rules(
     start_seconds=env.number("DUELS_START_SECONDS", Rules().start_seconds),
 )
 INVITE_SECONDS = env.number("DUELS_INVITE_SECONDS", 600)
+AWAY_SECONDS = env.number("DUELS_AWAY_SECONDS", 60)
 OUTAGE_SECONDS = env.number("DUELS_OUTAGE_SECONDS", 60)
 SIGNUP_OPEN = env.choice("DUELS_SIGNUP", "open", "closed") == "open"
 RATE_LIMITS = env.choice("DUELS_RATE_LIMITS", "on", "off") == "on"
@@ -49,6 +50,9 @@ APPEND_SLASH = False
 USE_TZ = True
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("it", "Italiano")]
+LANGUAGE_COOKIE_AGE = 365 * 86_400
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 FORMAT_MODULE_PATH = "config.formats"
 INSTALLED_APPS = [
     "config",
@@ -97,6 +101,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "/login", "/", "/"
 PASSWORD_RESET_TIMEOUT = 7 * 86_400
 
 LOGGING = {

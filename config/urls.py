@@ -1,10 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
+from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from config import health
-from duels.players.pages import SetPassword
 from duels.web.views import AlwaysJson, JsonRenderer
 from tournaments.admin.front_page import front_page
 
@@ -20,8 +19,10 @@ urlpatterns = [
     path("readyz", health.readyz),
     path("admin/", admin.site.admin_view(front_page)),
     path("admin/", admin.site.urls),
-    path("password/<str:uidb64>/<str:token>", SetPassword.as_view(), name="set-password"),
-    path("", RedirectView.as_view(url="/api/v1/docs")),
+    path("language", set_language, name="language"),
+    path("translations.js", JavaScriptCatalog.as_view(packages=["duels"]), name="translations"),
+    path("", include("duels.pages.urls")),
+    path("", include("tournaments.pages.urls")),
 ]
 handler404 = "config.errors.not_found"
 handler500 = "config.errors.server_error"

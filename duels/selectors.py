@@ -47,6 +47,11 @@ def game(*, duel_id: str, username: str, viewer: int | None) -> shapes.Game:
     return visibility.show_game(duel, player.pk, player.username, viewer=viewer)
 
 
+def replay(duel_id: str) -> shapes.Replay:
+    duel = state(duel_id)
+    return shapes.Replay(visibility.show_steps(duel, names_in([duel])))
+
+
 def ledger(duel_id: str) -> shapes.Ledger:
     duel = state(duel_id)
     events = visibility.show_events(duel)

@@ -99,7 +99,7 @@ class Hand(Struct):
 
 
 class Game(Struct):
-    """`end`, `penalty` and `score` are set when the game is finished."""
+    """`end`, `penalty` and `score` are set when the game is finished, and `score_if_left` until then."""
 
     duel: str
     player: str
@@ -114,6 +114,13 @@ class Game(Struct):
     end: End | None
     penalty: int
     score: int | None
+    score_if_left: int | None
+
+
+class Replay(Struct):
+    """For each player who started, in the order they played: the game at step 0, 1 and so on."""
+
+    games: list[list[Game]]
 
 
 class Event(Struct):

@@ -11,8 +11,11 @@ import msgspec
 from django.utils import timezone
 
 from duels import shapes
+from duels.projections import DUELS
 from duels.rules.card import is_soft, total
+from duels.rules.dealer import score
 from duels.rules.duel import Duel
+from duels.rules.events import ActionTaken
 from duels.rules.game import Game
 from duels.rules.hand import Hand
 from duels.rules.legality import legal
@@ -70,6 +73,21 @@ def show_games(duel: Duel, names: Names, *, viewer: int | None) -> list[shapes.G
     return [_game(duel, game, names[game.player]) for game in visible]
 
 
+def show_steps(duel: Duel, names: Names) -> list[list[shapes.Game]]:
+    """Each game as it stood before each of its actions, and at its end."""
+    require_over(duel)
+    steps: dict[int, list[Game]] = {game.player: [] for game in duel.games}
+    past = None
+    for record in store.read_records(duel.id):
+        event = DUELS.codec.decode(record.type, record.data)
+        if past and isinstance(event, ActionTaken):
+            steps[event.player].append(past.games[-1])
+        past = DUELS.evolve(past, event)
+    return [
+        [_game(duel, step, names[end.player]) for step in (*steps[end.player], end)] for end in duel.games
+    ]
+
+
 def require_over(duel: Duel) -> None:
     if not duel.is_over:
         raise Refusal("hidden", "This is hidden until the duel is over. Look again then.")
@@ -106,6 +124,7 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
         end=game.end,
         penalty=game.penalty,
         score=game.score,
+        score_if_left=None if game.end else score(game, duel.rules),
     )
 
 

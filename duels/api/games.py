@@ -68,3 +68,17 @@ class Game(Endpoint):
     @describe("games_read", "A game. The first is hidden from others until the duel is over", shapes.Game)
     def get(self, request: Request, id: str, username: str) -> Response:
         return Response(selectors.game(duel_id=id, username=username, viewer=self.viewer))
+
+
+class Away(Endpoint):
+    @describe("games_away", "My window closed: end my game unless I start or act within the grace", None)
+    def post(self, request: Request, id: str) -> Response:
+        read_body(request)
+        games.close_window(duel_id=id, player=self.player)
+        return Response(status=204)
+
+
+class Replay(Endpoint):
+    @describe("games_replay", "Each game after each of its steps, once the duel is over", shapes.Replay)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(selectors.replay(id))

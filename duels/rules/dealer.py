@@ -34,11 +34,14 @@ def run_out(game: Game, now: datetime, rules: Rules) -> list[e.GameEvent]:
 
 
 def ending(game: Game, end: e.End, now: datetime, rules: Rules) -> list[e.GameEvent]:
-    """The score is the points, less the penalty for each hand that was not settled."""
     unplayed = rules.hands - game.hands_settled
-    penalty = unplayed * rules.penalty
-    ended = e.GameEnded(game.player, end, game.points - penalty, now)
-    return [e.PenaltyApplied(game.player, unplayed, penalty), ended] if unplayed else [ended]
+    ended = e.GameEnded(game.player, end, score(game, rules), now)
+    return [e.PenaltyApplied(game.player, unplayed, unplayed * rules.penalty), ended] if unplayed else [ended]
+
+
+def score(game: Game, rules: Rules) -> int:
+    """The points, less the penalty for each hand that is not settled."""
+    return game.points - rules.penalty * (rules.hands - game.hands_settled)
 
 
 def _natural_end(game: Game, rules: Rules) -> e.End | None:

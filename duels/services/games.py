@@ -1,4 +1,8 @@
-"""Playing a game. Each function answers with the game as its own player sees it."""
+"""Playing a game. An answer is the game as its own player sees it."""
+
+from datetime import timedelta
+
+from django.conf import settings
 
 from duels import shapes, visibility
 from duels.players.models import Player
@@ -30,6 +34,11 @@ def act(*, duel_id: str, player: Player, move: Move, step: int | None = None) ->
                 raise StaleStep(refusal.detail, _own_game(duel.state, player)) from None
             raise
     return _own_game(duel.state, player)
+
+
+def close_window(*, duel_id: str, player: Player) -> None:
+    with writer.changing(duel_id) as duel:
+        duel.run(commands.CloseWindow(player.pk, duel.now + timedelta(seconds=settings.AWAY_SECONDS)))
 
 
 def _own_game(duel: Duel, player: Player) -> shapes.Game:

@@ -1,0 +1,17 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from duels import selectors
+from duels.rules.settings import BOXES, CHIPS
+from ledger.store import NoSuchStream
+
+
+@require_safe
+def duel(request: HttpRequest, id: str) -> HttpResponse:
+    """The page holds no game. Its script gets those from the event stream, and so through the gate."""
+    try:
+        shown = selectors.shown(selectors.state(id))
+    except NoSuchStream:
+        raise Http404 from None
+    return render(request, "duels/duel.html", {"duel": shown, "chips": CHIPS, "boxes": range(1, BOXES + 1)})

@@ -1,0 +1,1 @@
+"""The lobby, and the web pages of tournaments and schedules."""
