@@ -1,0 +1,113 @@
+"""How fast `ledger verify` runs and in how much memory, and whether the admin stays quick on a long ledger.
+
+python -m benchmarks.audit
+"""
+
+import json
+import re
+import statistics
+import subprocess
+import time
+from contextlib import suppress
+
+import psutil
+from django.urls import reverse
+
+from benchmarks.harness import Report, new_site, timed
+from tests.server import PASSWORD
+
+SIZES = (100_000, 1_000_000)
+OPENINGS = 5
+SAMPLE_SECONDS = 0.05
+
+
+def main():
+    report = Report()
+    with new_site() as site:
+        from benchmarks.history import fill
+
+        events, pages = 0, admin_pages()
+        for size in SIZES:
+            seconds, added = timed(lambda: fill(size - events))  # noqa: B023 (it is called at once)
+            events += added
+            report.figure(f"Writing {added:,} events of history", seconds, "s")
+            measure_verify(site, events, report)
+        measure_admin(site, pages, report)
+    report.finish()
+
+
+def measure_verify(site, events, report):
+    """The whole command, its start included."""
+    with (site.folder / "verify.json").open("w+") as out:
+        seconds, (peak, busy) = timed(lambda: watch(site.spawn("ledger", "verify", "--json", stdout=out)))
+        out.seek(0)
+        found = json.load(out)
+    assert (found["ok"], found["events"]) == (True, events), found
+    report.figure(f"Verifying {events:,} events", events / seconds, "events/s", at_least=20_000)
+    report.figure("  for each second of its own processor time", events / busy, "events")
+    report.figure("  peak memory", peak / 1e6, "MB", at_most=200)
+
+
+def watch(process):
+    """Its peak memory in bytes, and its processor seconds.
+
+    Sampled, since the peak that `wait4` gives can be this process's own, inherited across the fork.
+    """
+    watched, peak, busy = psutil.Process(process.pid), 0, 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak, busy = max(peak, watched.memory_info().rss), sum(watched.cpu_times()[:2])
+        time.sleep(SAMPLE_SECONDS)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return peak, busy
+
+
+def measure_admin(site, pages, report):
+    from duels.models import Duel
+
+    by_id = f"{list_of(Duel)}?q={Duel.objects.earliest('opened_at').id}"
+    site.serve()
+    sign_in(site)
+    for name, path in (pages | {"duels searched by id": by_id}).items():
+        times = [open_page(site, path) for _ in range(OPENINGS)]
+        report.figure(f"Admin, {name}: slowest", max(times), "ms", at_most=300)
+        report.figure("  median", statistics.median(times), "ms")
+
+
+def sign_in(site):
+    from duels.players.models import Player
+
+    Player.objects.create_superuser("olga", PASSWORD)
+    url = f"{site.url}/admin/login/?next=/admin/"
+    form = site.http.get(url, follow_redirects=True)
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form.text)[1]
+    fields = {"username": "olga", "password": PASSWORD, "csrfmiddlewaretoken": token}
+    assert site.http.post(form.url, data=fields).status_code == 302
+
+
+def admin_pages():
+    from django.contrib import admin
+
+    from duels.models import Duel
+
+    return {
+        "/admin/": reverse("admin:index"),
+        **{list_of(model): list_of(model) for model in admin.site._registry},
+        "duels filtered by status": f"{list_of(Duel)}?status__exact=finished",
+        "duels searched by player": f"{list_of(Duel)}?q=veteran7",
+    }
+
+
+def list_of(model):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+
+
+def open_page(site, path):
+    seconds, answer = timed(lambda: site.http.get(site.url + path))
+    assert answer.status_code == 200, (path, answer.status_code)  # not a redirect to signing in, or an error
+    return seconds * 1_000
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""A long past for a site: finished duels, played by the rules and written in bulk. Import it after setup."""
+
+import random
+from datetime import timedelta
+
+from django.db import connection
+from django.utils import timezone
+
+from duels import tallies
+from duels.models import RATING_UNIT
+from duels.players import accounts
+from duels.players.models import Player
+from duels.projections import DUELS
+from duels.rules import commands, referee
+from duels.rules.card import total
+from duels.rules.events import RatingChange
+from duels.rules.game import Move
+from duels.rules.legality import legal
+from duels.rules.settings import Rules
+from duels.rules.shoe import SEED_BYTES
+from ledger import chain, store
+from ledger.locks import writing
+from ledger.models import Stream
+
+PLAYERS = 1_000
+DUELS_PER_WRITE = 200
+RATED_SHARE = 0.7
+RATING_STAKE = 8 * RATING_UNIT  # the winner takes it from the loser: no audit asks how a change was reached
+YEAR = timedelta(days=365)
+
+
+def fill(events: int) -> int:
+    """Adds whole duels until there are at least this many more events, and returns how many that took."""
+    players, chance, added = _players(), random.Random(Stream.objects.count()), 0
+    while added < events:
+        duels = []
+        while added < events and len(duels) < DUELS_PER_WRITE:
+            duels.append(_Duel(chance.sample(players, 2), chance))
+            added += len(duels[-1].records)
+        _write(duels)
+    tallies.rebuild()
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")  # as autovacuum would have, on a site that grew this big
+    return added
+
+
+def _players():
+    names = [f"veteran{number}" for number in range(PLAYERS)]
+    veterans = Player.objects.filter(username__in=names).order_by("id")
+    if not veterans.exists():
+        accounts.create_players(usernames=names)
+    return list(veterans.values_list("id", flat=True))
+
+
+class _Duel:
+    """One duel, played to its end at some time in the last year."""
+
+    def __init__(self, players, chance):
+        self.id, self.seed = store.new_id(), chance.randbytes(SEED_BYTES)
+        self.now = timezone.now() - timedelta(hours=1) - YEAR * chance.random()
+        self.state, self.records = None, []
+        opening = commands.Open(self.id, Rules(), (players[0],), rated=chance.random() < RATED_SHARE)
+        self.append(referee.open_duel(opening, self.now, self.seed))
+        self.run(commands.Join(players[1]))
+        for player in players:
+            self.run(commands.Start(player))
+            while game := self.state.running_game:
+                self.run(commands.Act(player, _move(game, chance)))
+        if referee.may_be_rated(self.state):
+            signs = {player: (player == self.state.winner) * 2 - 1 for player in players}
+            stake = 0 if self.state.winner is None else RATING_STAKE
+            self.run(commands.Rate(tuple(RatingChange(p, signs[p] * stake, 0) for p in players)))
+
+    def run(self, command):
+        self.now += timedelta(seconds=2)
+        self.append(referee.decide(self.state, command, self.now, self.seed))
+
+    def append(self, events):
+        at = chain.timestamp(self.now)
+        for event in events:
+            self.state = DUELS.evolve(self.state, event)
+            type, data = DUELS.codec.encode(event)
+            fields = (self.id, len(self.records) + 1, type, at, data)
+            previous = self.records[-1].hash if self.records else ""
+            self.records.append(chain.Record(*fields, chain.digest(previous, *fields)))
+
+
+def _move(game, chance):
+    if game.phase == "betting":
+        boxes = chance.randint(1, 3)
+        return Move("deal", tuple(chance.choice((10, 50, 250)) if box < boxes else 0 for box in range(3)))
+    if game.phase == "insurance":
+        return Move(chance.choice(("insure", "decline")))
+    allowed, points = legal(game), total(game.active_play.cards)
+    if "split" in allowed and points < 20:
+        return Move("split")
+    if "double" in allowed and points in (10, 11):
+        return Move("double")
+    return Move("hit" if "hit" in allowed and points < 17 else "stand")
+
+
+def _write(duels):
+    with writing():
+        Stream.objects.bulk_create(
+            Stream(d.id, DUELS.name, len(d.records), d.records[-1].hash, DUELS.dump(d.state), sealed=False)
+            for d in duels
+        )
+        store.insert_records([record for duel in duels for record in duel.records])
+        for projection in DUELS.projections:
+            projection.write({}, {key: row for d in duels for key, row in projection.rows(d.state).items()})
