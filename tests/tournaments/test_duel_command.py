@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from duels import proof
+from duels.models import Seed
 from ledger import chain
 from tests.helpers import duelctl
 from tests.server import Site
@@ -136,3 +137,34 @@ def test_verify_needs_no_database_and_makes_none(answer, tmp_path):
             done = site.run("duel", "verify", "saved.json", **env)
             assert (done.returncode, done.stderr, "Winner: ada" in done.stdout) == (0, "", True)
     assert not list(tmp_path.rglob("*.sqlite3*"))
+
+
+def test_show_gives_a_finished_duel_as_the_api_does(duel, anyone):
+    games = [anyone.get(f"/duels/{duel}/games/{name}") for name in ("ada", "bob")]
+    assert duelctl("duel", "show", duel, "--json") == anyone.get(f"/duels/{duel}") | {"played": games}
+    assert f"{games[0]['score']:,}" in duelctl("duel", "show", duel)
+
+
+def test_show_tells_nothing_of_a_first_game_or_the_seed(clock, ada, bob):
+    duel = ada.open(against=bob)
+    ada.start(duel)
+
+    def shown():
+        return duelctl("duel", "show", duel), duelctl("duel", "show", duel, "--json")
+
+    at_the_start = shown()
+    ada.act(duel, "deal", bets=[1_230, 0, 0])
+    assert shown() == at_the_start
+    score = ada.play(duel)["score"]
+    assert shown()[1]["played"] == []
+    bob.start(duel)
+    text, data = shown()
+    assert [game["player"] for game in data["played"]] == ["bob"]
+    assert Seed.objects.get().secret not in text + json.dumps(data)
+    assert "1,230" not in text
+    assert score == 10_000 or f"{score:,}" not in text  # which is also what the second game starts with
+
+
+def test_show_says_when_there_is_no_such_duel(db):
+    with pytest.raises(CommandError, match="There is no duel 'nothing'"):
+        duelctl("duel", "show", "nothing")

@@ -3,7 +3,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from duels import proof, selectors
+from duels import proof, selectors, story
 from duels.web.console import DuelsCommand
 from tournaments import drawing, files
 from tournaments.management.arguments import add_cascade, add_reason
@@ -14,9 +14,10 @@ class Command(DuelsCommand):
     """Here rather than in `duels`, because voiding must ask the bracket first."""
 
     help = "Look into one duel, and decide about it."
-    example = "duel void k7m2x9qe4wtn --reason 'Played by someone else'"
+    example = "duel show k7m2x9qe4wtn\nduel void k7m2x9qe4wtn --reason 'Played by someone else'"
 
     def add_verbs(self) -> None:
+        self.verb_on_one("duel", self.show_)
         verify = self.verb(self.verify, "duel verify ledger.json", needs_database=False)
         limit = f"at most {proof.MAX_BYTES // 2**20} MiB"
         verify.add_argument("file", type=Path, help=f"a saved answer of GET /api/v1/duels/ID/ledger, {limit}")
@@ -26,6 +27,11 @@ class Command(DuelsCommand):
         extend = self.verb_on_one("duel", self.extend, "--seconds 300 --reason 'Flat battery'")
         extend.add_argument("--seconds", type=int, required=True, metavar="N")
         add_reason(extend, required=True)
+
+    def show_(self, *, id: str, **_: Any) -> None:
+        """Show it as anyone may see it: the first game stays hidden until the duel is over."""
+        told = story.tell(id)
+        self.show({**asdict(told.duel), "played": told.games}, *story.as_text(told))
 
     def verify(self, *, file: Path, **_: Any) -> None:
         """Check a saved ledger, with no server or database.
