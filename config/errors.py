@@ -3,6 +3,8 @@
 import sys
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
 from django.views import defaults
 
 from duels.rules.refusals import Refusal
@@ -18,6 +20,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     refusal = problems.as_refusal(error) if error else None
-    if refusal or request.path.startswith("/api/"):
+    is_browser = "text/html" in request.headers.get("Accept", "")
+    if (refusal and not is_browser) or request.path.startswith("/api/"):
         return problems.respond(refusal or Refusal("server_error", "The server failed, and has logged why."))
-    return defaults.server_error(request)
+    # Without the context processors: finding the user takes the database, which may be what failed.
+    page = render_to_string("500.html", {"request": request, "csrf_token": get_token(request)})
+    return HttpResponse(page, status=problems.respond(refusal).status_code if refusal else 500)

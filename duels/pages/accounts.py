@@ -2,17 +2,91 @@
 
 from typing import Any
 
-from django.contrib.auth import login
-from django.contrib.auth.views import PasswordResetConfirmView
-from django.http import HttpResponse, HttpResponseRedirect
+from django import forms
+from django.conf import settings
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.mixins import LoginRequiredMixin
+from django.contrib.auth.views import PasswordResetConfirmView, RedirectURLMixin
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.views.generic import FormView
 
+from duels.pages.refusals import RefusableForm, password_field
 from duels.players import accounts
+from duels.players.models import Player
+from duels.rules.refusals import Refusal
+
+
+class Credentials(RefusableForm):
+    username = forms.CharField(max_length=200)
+    password = password_field()
+
+
+class Entrance(RedirectURLMixin, FormView[Credentials]):
+    """Signs a player in, and sends them on to `next` if that is on this site."""
+
+    form_class = Credentials
+    next_page = "/"
+
+    def admit(self, username: str, password: str) -> Player:
+        raise NotImplementedError
+
+    def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if request.user.is_authenticated:
+            return HttpResponseRedirect(self.get_success_url())
+        return super().get(request, *args, **kwargs)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(next=self.get_success_url(), is_open=settings.SIGNUP_OPEN, **kwargs)
+
+    def form_valid(self, form: Credentials) -> HttpResponse:
+        try:
+            login(self.request, self.admit(**form.cleaned_data))
+        except Refusal as refusal:
+            return self.render_to_response(self.get_context_data(form=form), status=form.refuse(refusal))
+        return HttpResponseRedirect(self.get_success_url())
+
+
+class SignUp(Entrance):
+    template_name = "accounts/signup.html"
+
+    def admit(self, username: str, password: str) -> Player:
+        return accounts.sign_up(username=username, password=password)
+
+
+class SignIn(Entrance):
+    template_name = "accounts/login.html"
+
+    def admit(self, username: str, password: str) -> Player:
+        return accounts.sign_in(username=username, password=password)
 
 
 class SetPassword(PasswordResetConfirmView):
     """Where a password link leads."""
 
+    template_name = "accounts/set_password.html"
+    extra_context = {"next": "/"}  # signing in must not lead back to a used link
+
     def form_valid(self, form: Any) -> HttpResponse:
         accounts.reset_password(player=form.user, password=form.cleaned_data["new_password1"])
         login(self.request, form.user)
         return HttpResponseRedirect("/admin/" if form.user.is_staff else "/")
+
+
+class PasswordChange(RefusableForm):
+    old = password_field()
+    new = password_field()
+
+
+class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
+    template_name = "accounts/change_password.html"
+    form_class = PasswordChange
+
+    def form_valid(self, form: PasswordChange) -> HttpResponse:
+        player = self.request.user
+        assert isinstance(player, Player)
+        try:
+            accounts.change_password(player=player, **form.cleaned_data)
+        except Refusal as refusal:
+            return self.render_to_response(self.get_context_data(form=form), status=form.refuse(refusal))
+        update_session_auth_hash(self.request, player)
+        return HttpResponseRedirect("/password?changed")

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from tournaments.pages import lobby
+
+urlpatterns = [
+    path("", lobby.lobby),
+    path("lobby/fragment", lobby.fragment),
+]

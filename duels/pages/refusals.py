@@ -1,0 +1,60 @@
+"""Refusals as a page shows them: beside the field at fault, and in the reader's language."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.http import Http404
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from duels.players import names
+from duels.rules.refusals import Invalid, Refusal
+from ledger.store import NoSuchStream
+
+MAX_PASSWORD_LENGTH = 1_024
+
+
+def password_field() -> forms.CharField:
+    return forms.CharField(max_length=MAX_PASSWORD_LENGTH, strip=False)
+
+
+class RefusableForm(forms.Form):
+    def refuse(self, refusal: Refusal) -> int:
+        """Adds it to the form's errors, and gives the status to answer with."""
+        for field, why in _reasons(refusal).items():
+            self.add_error(field if field in self.fields else None, why)
+        return {"rate_limited": 429, "forbidden": 403}.get(refusal.code, 200)
+
+
+def _reasons(refusal: Refusal) -> dict[str, str]:
+    if isinstance(refusal, Invalid):
+        name_rule = _(
+            "Use %(least)s to %(most)s letters, digits, _ . or -, and start with a letter or digit."
+        )
+        ours = {
+            "username": name_rule % {"least": names.MIN_LENGTH, "most": names.MAX_LENGTH},
+            "old": _("This is not your present password."),
+        }
+        # Django's password validators translate their own sentences.
+        return {field: ours.get(field, why) for field, why in refusal.errors.items()}
+    if refusal.code == "name_taken":
+        return {"username": _("That name is taken. Choose another.")}
+    # The details are exact but English, so other languages get a sentence for the code.
+    sentences = {
+        "unauthenticated": _("Wrong username or password."),
+        "rate_limited": _("Too many attempts. Wait a few minutes and try again."),
+    }
+    return {"": refusal.detail if get_language() == "en" else sentences.get(refusal.code, refusal.detail)}
+
+
+@contextmanager
+def or_404() -> Iterator[None]:
+    try:
+        yield
+    except NoSuchStream:
+        raise Http404 from None
+    except Refusal as refusal:
+        if refusal.code == "not_found":
+            raise Http404 from None
+        raise

@@ -1,0 +1,51 @@
+// A button or form with data-post="/path" calls the API. With data-opens-duel, it then goes to that duel.
+
+import { post, showProblem } from "./api.js";
+import { me } from "./dom.js";
+
+const RESUME = "#resume";
+let isBusy = false;
+
+async function act({ path, body, opensDuel }) {
+  if (isBusy) return;
+  isBusy = true;
+  try {
+    const answer = await post(path, body);
+    if (opensDuel) return location.assign(`/duels/${answer.id}`);
+  } catch (problem) {
+    showProblem(problem);
+  }
+  isBusy = false;
+  dispatchEvent(new Event("acted"));
+}
+
+function ask({ dataset }, body) {
+  if (dataset.confirm && !confirm(dataset.confirm)) return;
+  const wish = { path: dataset.post, body, opensDuel: "opensDuel" in dataset };
+  if (me) return act(wish);
+  // Kept in the tab and not in the address, so that no link can make a player act.
+  sessionStorage.setItem("wish", JSON.stringify(wish));
+  location.assign(`/signup?next=${encodeURIComponent(location.pathname + RESUME)}`);
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target.closest("button[data-post]");
+  if (button) ask(button, button.name ? { [button.name]: button.value } : {});
+});
+
+addEventListener("submit", (event) => {
+  if (!event.target.dataset.post) return;
+  event.preventDefault();
+  const fields = [...new FormData(event.target)].map(([name, value]) => [name, value.trim()]);
+  if (fields.every(([, value]) => value)) ask(event.target, Object.fromEntries(fields));
+});
+
+addEventListener("pageshow", () => (isBusy = false));
+
+// Back from signing up, a visitor gets what they had asked for.
+if (me && location.hash === RESUME) {
+  const wish = sessionStorage.getItem("wish");
+  sessionStorage.removeItem("wish");
+  history.replaceState(null, "", location.pathname);
+  if (wish) act(JSON.parse(wish));
+}
