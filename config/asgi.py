@@ -1,5 +1,6 @@
 """The web server's entry point: a thin router in front of Django."""
 
+import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,6 +15,9 @@ get_resolver().url_patterns  # noqa: B018 (imports every view now, not during th
 
 from config import gateway  # noqa: E402 (these need Django set up)
 from duels.web import problems  # noqa: E402
+from duels.web.live.hub import hub  # noqa: E402
+from duels.web.live.limits import TooManyStreams  # noqa: E402
+from duels.web.live.views import WATCH, Watch  # noqa: E402
 from tournaments import rosters  # noqa: E402
 
 MAX_UPLOAD_BYTES = rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -22,7 +26,15 @@ ROSTER_TOO_LARGE = HttpResponse(
 )
 THREADS = 4
 # Hashing a password takes a third of a second, and a club signs up all at once. Players must not wait for it.
-PASSWORD_PATHS = ("/api/v1/players", "/api/v1/tokens", "/api/v1/me/password", "/admin/login", "/password/")
+PASSWORD_PATHS = (
+    "/api/v1/players",
+    "/api/v1/tokens",
+    "/api/v1/me/password",
+    "/admin/login",
+    "/password/",
+    "/login",
+    "/signup",
+)
 
 _threads = ThreadPoolExecutor(THREADS, "request")
 _password_threads = ThreadPoolExecutor(1, "password")
@@ -44,4 +56,22 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         return
     hashes = scope["method"] == "POST" and scope["path"].startswith(PASSWORD_PATHS)
     threads = _password_threads if hashes else _threads
-    await gateway.send_answer(send, await gateway.call(django, threads, gateway.environ(scope, body)))
+    request = gateway.environ(scope, body)
+    answer = await gateway.call(django, threads, request)
+    if WATCH in request and answer.status == 200:
+        await _stream(request[WATCH], answer, receive, send)
+    else:
+        await gateway.send_answer(send, answer)
+
+
+async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive, send: gateway.Send) -> None:
+    try:
+        with hub.watching(watch) as watcher:
+            leaving = asyncio.create_task(gateway.until_disconnected(receive))
+            leaving.add_done_callback(lambda _: watcher.close())
+            try:
+                await gateway.send_stream(send, start, watcher.chunks())
+            finally:
+                leaving.cancel()
+    except TooManyStreams as refusal:
+        await gateway.send_answer(send, gateway.answer_of(problems.respond(refusal)))

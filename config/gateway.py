@@ -6,7 +6,7 @@ Django's own ASGI handler is slower, and takes a new thread and database connect
 import asyncio
 import io
 import sys
-from collections.abc import Awaitable, Callable, MutableMapping
+from collections.abc import AsyncIterable, Awaitable, Callable, MutableMapping
 from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
@@ -88,8 +88,27 @@ def answer_of(response: HttpResponse) -> Answer:
 
 
 async def send_answer(send: Send, answer: Answer) -> None:
-    headers = [(name.lower().encode(), value.strip().encode("latin-1")) for name, value in answer.headers]
+    headers = _headers(answer)
     if answer.status not in (204, 304) and not any(name == b"content-length" for name, _ in headers):
         headers.append((b"content-length", b"%d" % len(answer.body)))
     await send({"type": "http.response.start", "status": answer.status, "headers": headers})
     await send({"type": "http.response.body", "body": answer.body})
+
+
+async def send_stream(send: Send, start: Answer, rest: AsyncIterable[bytes]) -> None:
+    """Each chunk waits until the client has taken enough of those before it."""
+    headers = [(name, value) for name, value in _headers(start) if name != b"content-length"]
+    await send({"type": "http.response.start", "status": start.status, "headers": headers})
+    await send({"type": "http.response.body", "body": start.body, "more_body": True})
+    async for chunk in rest:
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    await send({"type": "http.response.body"})
+
+
+async def until_disconnected(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+
+
+def _headers(answer: Answer) -> list[tuple[bytes, bytes]]:
+    return [(name.lower().encode(), value.strip().encode("latin-1")) for name, value in answer.headers]

@@ -1,13 +1,16 @@
 """The three kinds of process: web server, Celery worker and beat."""
 
+import asyncio
 import errno
 import os
+import resource
 import signal
 import socket
 import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
@@ -16,6 +19,8 @@ from config.environment import DEFAULT_PORT
 
 SUPERVISED = "DUELS_SUPERVISED"
 STOP_SECONDS = 5
+STALLED_SECONDS = 0.5
+OPEN_FILES = 65_536
 
 
 def add_address_arguments(parser: CommandParser) -> None:
@@ -44,6 +49,21 @@ def listen(host: str, port: int) -> socket.socket:
 def run_web(listener: socket.socket) -> None:
     import uvicorn  # here, so that only the process that needs it holds it in memory
 
+    from duels.web.live.hub import hub
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            """uvicorn waits for every answer to end, which a stream never does by itself."""
+            hub.close()
+            asyncio.get_running_loop().call_later(STALLED_SECONDS, self.drop_stalled_readers)
+            await super().shutdown(sockets)
+
+        def drop_stalled_readers(self) -> None:
+            for connection in list(self.server_state.connections):
+                if connection.transport.get_write_buffer_size():
+                    connection.transport.abort()
+
+    _allow_more_open_files()
     config = uvicorn.Config(
         "config.asgi:application",
         lifespan="off",
@@ -56,7 +76,16 @@ def run_web(listener: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=STOP_SECONDS - 2,
     )
-    uvicorn.Server(config).run(sockets=[listener])
+    Server(config).run(sockets=[listener])
+
+
+def _allow_more_open_files() -> None:
+    """Each live stream is an open file, and the usual soft limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def run_worker(queues: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, players, tables
+from duels.api import games, live, players, tables
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -14,6 +14,9 @@ urlpatterns = [
     path("duels/<str:id>/decline", tables.Decline.as_view()),
     path("duels/<str:id>/cancel", tables.Cancel.as_view()),
     path("duels/<str:id>/ledger", tables.Ledger.as_view()),
+    path("duels/<str:id>/away", games.Away.as_view()),
+    path("duels/<str:id>/replay", games.Replay.as_view()),
+    path("duels/<str:id>/live", live.Live.as_view()),
     path("players", players.Players.as_view()),
     path("players/<str:username>", players.Profile.as_view()),
     path("players/<str:username>/ratings", players.Ratings.as_view()),

@@ -1,6 +1,6 @@
 """OpenAPI. Answers are described by the very classes that are sent, so the two cannot drift apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,6 +9,7 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema
 from duels.shapes import Problem
 from duels.web import problems
 from duels.web.fields import Input
+from duels.web.live.views import CONTENT_TYPE as EVENT_STREAM
 
 View = TypeVar("View", bound=Callable[..., Any])
 _REF = "#/components/schemas/{name}"
@@ -25,21 +26,38 @@ def describe(
     query: type[Input] | None = None,
 ) -> Callable[[View], View]:
     """`name` is the operation's id, and begins with its tag. `answer` None stands for 204."""
-    responses: dict[Any, Any] = {
-        (errors, problems.CONTENT_TYPE): OpenApiResponse(reference(Problem), "A problem: see its `code`.")
-        for errors in ("4XX", "5XX")
-    }
+    responses: dict[Any, Any] = {}
     for code in status if answer else (204,):
         responses[code] = OpenApiResponse(
             answer and reference(answer), "Created." if code == 201 else "Done."
         )
+    return _operation(name, summary, responses, body, query)
+
+
+def describe_stream(
+    name: str, summary: str, events: Mapping[str, Any], *, query: type[Input] | None = None
+) -> Callable[[View], View]:
+    """`events` has the shape of the data for each name of event."""
+    data = {"anyOf": [reference(shape) for shape in events.values()]}
+    names = ", ".join(f"`{event}`" for event in events)
+    answer = OpenApiResponse(data, f"Server-Sent Events ({names}), each with the whole object as its data.")
+    return _operation(name, summary, {(200, EVENT_STREAM): answer}, None, query)
+
+
+def _operation(
+    name: str, summary: str, answers: dict[Any, Any], body: Any, query: type[Input] | None
+) -> Callable[[View], View]:
+    refusals = {
+        (errors, problems.CONTENT_TYPE): OpenApiResponse(reference(Problem), "A problem: see its `code`.")
+        for errors in ("4XX", "5XX")
+    }
     return extend_schema(
         operation_id=name,
         tags=[name.partition("_")[0]],
         summary=summary,
         request=body,
         parameters=[query] if query else None,
-        responses=responses,
+        responses=refusals | answers,
     )
 
 

@@ -1,0 +1,54 @@
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from msgspec.structs import replace
+from rest_framework.request import Request
+
+from duels import models, selectors, shapes, visibility
+from duels.players.models import Player
+from duels.projections import DUELS
+from duels.rules.duel import Duel
+from duels.web.live.sources import Event, Picture, Source, Subject, event, versions
+from duels.web.live.views import stream
+from duels.web.schema import describe_stream
+from duels.web.views import Endpoint
+from ledger import store
+
+
+def _stamps(ids: Sequence[str]) -> dict[str, object]:
+    """With the names in it, or a new name would go out with the next step of a hidden game, and betray it."""
+    seated = models.Seat.objects.filter(duel_id__in=ids).values_list("duel_id", "player__username")
+    name = Subquery(Player.objects.filter(id=OuterRef("invited_id")).values("username"))
+    invited = models.Duel.objects.filter(id__in=ids, invited_id__isnull=False).values_list("id", name)
+    names = defaultdict(set)
+    for duel_id, username in (*seated, *invited):
+        names[duel_id].add(username)
+    return {duel_id: (version, names[duel_id]) for duel_id, version in versions(DUELS.name, ids).items()}
+
+
+def _pictures(stamps: Mapping[str, object]) -> dict[str, Picture]:
+    duels = store.read_states(DUELS, stamps)
+    names = selectors.names_in(duels.values())
+    return {duel.id: _picture(duel, names) for duel in duels.values()}
+
+
+def _picture(duel: Duel, names: visibility.Names) -> Picture:
+    whole = event("duel", visibility.show_duel(duel, names))
+    return {viewer: [whole, *_games(duel, names, viewer)] for viewer in (None, *duel.players)}
+
+
+def _games(duel: Duel, names: visibility.Names, viewer: int | None) -> Iterator[Event]:
+    for game in visibility.show_games(duel, names, viewer=viewer):
+        yield event("game", game, key=game.player, mark=replace(game, seconds_left=0))
+
+
+DUEL = Source(_stamps, _pictures, keeps_seconds=0)  # a newcomer needs a fresh `seconds_left`
+EVENTS = {"duel": shapes.Duel, "game": shapes.Game}
+
+
+class Live(Endpoint):
+    @describe_stream("duels_live", "A duel and its games as they change, as far as I may see them", EVENTS)
+    def get(self, request: Request, id: str) -> HttpResponse:
+        return stream(request, [Subject(DUEL, selectors.state(id).id)])

@@ -1,0 +1,60 @@
+"""The latest events of one subject, shared by all who see the same.
+
+Nothing is queued for a reader. It keeps only the serial of what it last got, so a slow one skips ahead.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from duels.web.live.sources import Event, Picture
+
+CHUNK_BYTES = 32 * 1024
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Each event with the serial at which it last changed. Serials start from 1, and are never sent."""
+
+    serial: int = 0
+    events: Mapping[object, tuple[int, Event]] = field(default_factory=dict)
+    _chunks: dict[int, list[bytes]] = field(default_factory=dict)
+
+    def showing(self, events: Sequence[Event]) -> "Feed":
+        dated = {}
+        for event in events:
+            serial, before = self.events.get(event.key, (0, None))
+            dated[event.key] = (serial if before and before.mark == event.mark else self.serial + 1, event)
+        return Feed(max(self.serial, *(serial for serial, _ in dated.values())), dated)
+
+    def since(self, seen: int) -> list[bytes]:
+        """A newcomer gets the whole before its parts. Others get it last: a result follows its last card."""
+        if seen >= self.serial:
+            return []
+        if seen not in self._chunks:
+            whole, *parts = self.events.values()
+            ordered = [*parts, whole] if seen else [whole, *parts]
+            self._chunks[seen] = _in_chunks(event.text for serial, event in ordered if serial > seen)
+        return self._chunks[seen]
+
+
+Feeds = Mapping[int | None, Feed]
+_NOTHING = Feed()
+
+
+def feed_for(viewer: int | None, feeds: Feeds) -> Feed:
+    return feeds.get(viewer) or feeds.get(None, _NOTHING)
+
+
+def advance(feeds: Feeds, picture: Picture) -> Feeds:
+    """A watcher who takes a seat carries on from the public feed, and keeps their own from then on."""
+    return {viewer: feed_for(viewer, feeds).showing(events) for viewer, events in picture.items()}
+
+
+def _in_chunks(texts: Iterable[bytes]) -> list[bytes]:
+    """Small writes, or the server would buffer a whole big tournament for each reader who has stalled."""
+    chunks = [bytearray()]
+    for text in texts:
+        if len(chunks[-1]) >= CHUNK_BYTES:
+            chunks.append(bytearray())
+        chunks[-1] += text
+    return list(map(bytes, chunks))

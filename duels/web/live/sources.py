@@ -1,0 +1,47 @@
+"""What can be watched, and the events that show it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from ledger.models import Stream
+
+
+class Event(NamedTuple):
+    """It is sent again whenever the `mark` under its `key` changes."""
+
+    key: object
+    mark: object
+    text: bytes
+
+
+# The events for each viewer who has their own, and under None for anyone else. The first is for the whole.
+Picture = Mapping[int | None, Sequence[Event]]
+
+
+class Source(NamedTuple):
+    """A kind of thing to watch. Both functions take many at once.
+
+    `stamps` is cheap, and an id's stamp changes whenever its picture may have. `pictures` is given the stamps
+    that changed. A newcomer is never sent a picture that was drawn more than `keeps_seconds` ago.
+    """
+
+    stamps: Callable[[Sequence[Any]], Mapping[Any, Any]]
+    pictures: Callable[[Mapping[Any, Any]], Mapping[Any, Picture]]
+    keeps_seconds: float
+
+
+class Subject(NamedTuple):
+    source: Source
+    id: str | int
+
+
+def event(name: str, shown: object, *, key: object = None, mark: object = None) -> Event:
+    # It has no id: a version would count the steps of a hidden game, and every event is whole anyway.
+    text = b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(shown))
+    return Event((name, key), text if mark is None else mark, text)
+
+
+def versions(kind: str, ids: Sequence[str]) -> dict[str, int]:
+    return dict(Stream.objects.filter(kind=kind, id__in=ids).values_list("id", "version"))

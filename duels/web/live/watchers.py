@@ -1,0 +1,66 @@
+"""One open stream. It costs no thread and no database connection."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from duels.web.live.feeds import Feed, feed_for
+from duels.web.live.reader import Reading
+from duels.web.live.views import Watch
+
+COMMENT_SECONDS = 15
+
+
+@dataclass(eq=False)
+class Channel:
+    """A subject as last read, and who watches it. Newcomers wait for a reading made after they came."""
+
+    reading: Reading = field(default_factory=Reading)
+    watchers: set["Watcher"] = field(default_factory=set)
+    newcomers: set["Watcher"] = field(default_factory=set)
+
+
+class Watcher:
+    def __init__(self, watch: Watch, channels: list[Channel]) -> None:
+        self.watch = watch
+        self._viewer = watch.signed_in.player if watch.signed_in else None
+        self._seen = dict.fromkeys(channels, 0)
+        self._woken = asyncio.Event()
+        self._is_closed = False
+
+    def look_at(self, channel: Channel) -> None:
+        if self._feed(channel).serial > self._seen[channel]:
+            self._woken.set()
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._woken.set()
+
+    async def chunks(self) -> AsyncIterator[bytes]:
+        # Comments keep their own beat, so their timing says nothing of what happened in between.
+        now = asyncio.get_running_loop().time
+        comment_at = now() + COMMENT_SECONDS
+        while not self._is_closed:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(comment_at):
+                    await self._woken.wait()
+            self._woken.clear()
+            for channel in self._seen:
+                for chunk in self._take(channel):
+                    if self._is_closed:
+                        return
+                    yield chunk
+            if now() >= comment_at:
+                comment_at = now() + COMMENT_SECONDS
+                yield b": still here\n\n"
+
+    def _take(self, channel: Channel) -> list[bytes]:
+        if self not in channel.watchers:
+            return []
+        feed, seen = self._feed(channel), self._seen[channel]
+        self._seen[channel] = feed.serial
+        return feed.since(seen)
+
+    def _feed(self, channel: Channel) -> Feed:
+        return feed_for(self._viewer, channel.reading.feeds)
