@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt
 
-.PHONY: run test lint pins
+.PHONY: run test lint messages pins
 
 # Options go in ARGS: make run ARGS="--port 9000"
 run: .venv/installed
@@ -16,6 +16,14 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	DUELS_DATA_DIR=.mypy_cache/data $(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs GNU gettext. The compiled catalogs are committed, so that running needs no such tool.
+MESSAGES := DUELS_DATA_DIR=$(CURDIR)/.mypy_cache/data $(CURDIR)/$(BIN)/duelctl
+messages: .venv/installed
+	cd duels && $(MESSAGES) makemessages --locale it --no-location --no-obsolete --domain djangojs
+	for app in duels tournaments; do \
+		(cd $$app && $(MESSAGES) makemessages --locale it --no-location --no-obsolete && $(MESSAGES) compilemessages); \
+	done
 
 # Needs uv. Keeps the present pins where it can; ARGS=--upgrade moves them.
 pins:

@@ -51,7 +51,10 @@ class Result(Struct):
 
 
 class Duel(Struct):
-    """`start_by` is null while a seat is free or a game runs, `server_seed` until the duel is over."""
+    """`start_by` is null while a seat is free or a game runs, `server_seed` until the duel is over.
+
+    `playing_until` is the deadline of the game under way, which follows from when it started.
+    """
 
     id: str
     status: Status
@@ -62,6 +65,7 @@ class Duel(Struct):
     rated: bool
     opened_at: Time
     start_by: Time | None
+    playing_until: Time | None
     tournament: str | None
     rules: Rules
     commitment: str
@@ -89,9 +93,10 @@ class Play(Struct):
 
 
 class Hand(Struct):
-    """`active` is the index of the play to act on. `points` is the balance once the hand is settled."""
+    """`bets` are as dealt. `active` is the index of the play to act on. `points` is the balance after it."""
 
     dealer: Dealer
+    bets: tuple[int, ...]
     insurance: tuple[int, ...]
     active: int | None
     plays: list[Play]

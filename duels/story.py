@@ -72,7 +72,9 @@ def _summary(duel: shapes.Duel) -> str:
     scores = ", ".join(
         f"{name} {'no-show' if s is None else f'{s:,}'}" for name, s in duel.result.scores.items()
     )
-    return f"{duel.result.winner or 'Nobody'} won: {scores}."
+    if duel.result.winner:
+        return f"{duel.result.winner} won: {scores}."
+    return f"{'Nobody won' if 'no_show' in duel.games.values() else 'A draw'}: {scores}."
 
 
 def _check(duel_id: str) -> str:

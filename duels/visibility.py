@@ -46,6 +46,7 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         rated=duel.is_rated,
         opened_at=duel.opened_at,
         start_by=duel.window.until if duel.window and duel.is_full else None,
+        playing_until=duel.running_game.clock.until if duel.running_game else None,
         tournament=duel.tournament,
         rules=duel.rules,
         commitment=duel.commitment,
@@ -108,7 +109,7 @@ def name_of(player: int | None, names: Names) -> str | None:
 
 
 def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
-    phase = game.phase
+    phase, bets = game.phase, [move.bets for move in game.moves if move.bets]
     seconds_left = 0 if game.end else (game.clock.until - timezone.now()).total_seconds()
     return shapes.Game(
         duel=duel.id,
@@ -120,7 +121,7 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
         seconds_left=max(0, math.ceil(seconds_left)),
         away_until=game.away.until if game.away else None,
         legal=legal(game),
-        hands=[_hand(hand, is_in_play=phase == "playing") for hand in game.hands],
+        hands=[_hand(*dealt, is_in_play=phase == "playing") for dealt in zip(game.hands, bets, strict=True)],
         end=game.end,
         penalty=game.penalty,
         score=game.score,
@@ -128,10 +129,11 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
     )
 
 
-def _hand(hand: Hand, *, is_in_play: bool) -> shapes.Hand:
+def _hand(hand: Hand, bets: tuple[int, ...], *, is_in_play: bool) -> shapes.Hand:
     plays = [
         shapes.Play(p.box, p.stake, p.cards, total(p.cards), is_soft(p.cards), p.outcome, p.returned)
         for p in hand.plays
     ]
     dealer = shapes.Dealer(hand.dealer, total(hand.dealer))
-    return shapes.Hand(dealer, hand.insurance, hand.active if is_in_play else None, plays, hand.points_after)
+    active = hand.active if is_in_play else None
+    return shapes.Hand(dealer, bets, hand.insurance, active, plays, hand.points_after)

@@ -105,3 +105,32 @@ def test_the_ledger_proves_the_duel_to_an_outsider(ada, bob, anyone):
         (hand, 10, "bet") for hand in range(1, 6)
     ]
     assert data("penalty_applied") == [{"player": bob.player.pk, "unplayed": 5, "amount": 5_000}]
+
+
+def test_a_closed_window_ends_the_game_after_the_grace_unless_a_page_returns(clock, ada):
+    duel = ada.open()
+    ada.post(f"/duels/{duel}/away", expect="not_started")
+    ada.start(duel)
+    ada.post(f"/duels/{duel}/away", expect=204)
+    assert ada.get(f"/duels/{duel}/games/ada")["away_until"] == "2027-01-08T19:01:00Z"
+    assert ada.start(duel)["away_until"] is None
+    ada.post(f"/duels/{duel}/away", expect=204)
+    clock.shift(60)
+    assert (ada.start(duel)["end"], ada.start(duel)["score"]) == ("left", 5_000)
+
+
+def test_a_game_says_what_leaving_would_score(ada):
+    duel = ada.open()
+    ada.start(duel)
+    promised = ada.act(duel, "deal", bets=[500, 0, 10])["score_if_left"]
+    assert ada.act(duel, "leave")["score"] == promised
+
+
+def test_the_replay_has_each_step_once_the_duel_is_over(ada, bob):
+    duel = ada.open(against=bob)
+    last = ada.play(duel)
+    bob.get(f"/duels/{duel}/replay", expect="hidden")
+    bob.leave(duel)
+    hers, his = bob.get(f"/duels/{duel}/replay")["games"]
+    assert ([game["step"] for game in hers], hers[-1]) == (list(range(last["step"] + 1)), last)
+    assert [game["phase"] for game in his] == ["betting", "finished"]
