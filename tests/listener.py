@@ -1,7 +1,6 @@
 """A client of one event stream, on a real server."""
 
 import json
-import socket
 import threading
 from contextlib import suppress
 
@@ -49,6 +48,3 @@ class Listener:
 
     def latest(self, name):
         return next((data for found, data in reversed(self.events) if found == name), None)
-
-    def close(self):
-        self.response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)

@@ -3,7 +3,7 @@
 Nothing is queued for a reader. It keeps only the serial of what it last got, so a slow one skips ahead.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from duels.web.live.sources import Event, Picture
@@ -17,24 +17,26 @@ class Feed:
 
     serial: int = 0
     events: Mapping[object, tuple[int, Event]] = field(default_factory=dict)
-    _chunks: dict[int, list[bytes]] = field(default_factory=dict)
+    _chunks: dict[int, list[list[bytes]]] = field(default_factory=dict)
 
     def showing(self, events: Sequence[Event]) -> "Feed":
         dated = {}
         for event in events:
             serial, before = self.events.get(event.key, (0, None))
-            dated[event.key] = (serial if before and before.mark == event.mark else self.serial + 1, event)
+            if not before or before.mark != event.mark:
+                serial = self.serial + 1
+            dated[event.key] = (serial, before if before and before == event else event)  # keeps one copy
         return Feed(max(self.serial, *(serial for serial, _ in dated.values())), dated)
 
-    def since(self, seen: int) -> list[bytes]:
+    def since(self, seen: int) -> Iterator[bytes]:
         """A newcomer gets the whole before its parts. Others get it last: a result follows its last card."""
         if seen >= self.serial:
-            return []
+            return iter(())
         if seen not in self._chunks:
             whole, *parts = self.events.values()
             ordered = [*parts, whole] if seen else [whole, *parts]
             self._chunks[seen] = _in_chunks(event.text for serial, event in ordered if serial > seen)
-        return self._chunks[seen]
+        return map(b"".join, self._chunks[seen])
 
 
 Feeds = Mapping[int | None, Feed]
@@ -50,11 +52,14 @@ def advance(feeds: Feeds, picture: Picture) -> Feeds:
     return {viewer: feed_for(viewer, feeds).showing(events) for viewer, events in picture.items()}
 
 
-def _in_chunks(texts: Iterable[bytes]) -> list[bytes]:
-    """Small writes, or the server would buffer a whole big tournament for each reader who has stalled."""
-    chunks = [bytearray()]
+def _in_chunks(texts: Iterable[bytes]) -> list[list[bytes]]:
+    """Joined only as they are sent, or each stalled reader would hold its own copy of a big tournament."""
+    chunks: list[list[bytes]] = []
+    room = 0
     for text in texts:
-        if len(chunks[-1]) >= CHUNK_BYTES:
-            chunks.append(bytearray())
-        chunks[-1] += text
-    return list(map(bytes, chunks))
+        if room <= 0:
+            chunks.append([])
+            room = CHUNK_BYTES
+        chunks[-1].append(text)
+        room -= len(text)
+    return chunks

@@ -1,7 +1,7 @@
 """One open stream. It costs no thread and no database connection."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -55,7 +55,7 @@ class Watcher:
                 comment_at = now() + COMMENT_SECONDS
                 yield b": still here\n\n"
 
-    def _take(self, channel: Channel) -> list[bytes]:
+    def _take(self, channel: Channel) -> Iterable[bytes]:
         if self not in channel.watchers:
             return []
         feed, seen = self._feed(channel), self._seen[channel]

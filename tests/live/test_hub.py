@@ -1,0 +1,148 @@
+"""The poller and its limits, in this process, where things can be made to go wrong."""
+
+import asyncio
+from contextlib import ExitStack
+
+import pytest
+from django.db import OperationalError, connections
+
+from duels.web import problems
+from duels.web.live import limits, watchers
+from duels.web.live.feeds import CHUNK_BYTES, Feed
+from duels.web.live.hub import Hub
+from duels.web.live.sources import Source, Subject, event
+from duels.web.live.views import Watch
+
+
+class Counters:
+    """A source of numbers that a test sets. A negative one cannot be drawn."""
+
+    def __init__(self, **values):
+        self.values, self.drawn, self.outages = values, [], 0
+        self.source = Source(self.stamps, self.pictures, keeps_seconds=60)
+
+    def stamps(self, ids):
+        if self.outages:
+            self.outages -= 1
+            raise OperationalError("The database is away.")
+        return {id: self.values[id] for id in ids}
+
+    def pictures(self, stamps):
+        if min(stamps.values()) < 0:
+            raise ValueError("Broken.")
+        self.drawn += stamps.values()
+        return {id: {None: [event("count", value)]} for id, value in stamps.items()}
+
+    def watch(self, id, address="club"):
+        return Watch((Subject(self.source, id),), None, address)
+
+
+def count(value):
+    return b"event: count\ndata: %d\n\n" % value
+
+
+@pytest.fixture
+def run(committing_db):
+    """Runs a story, which is given a function that opens a stream."""
+
+    async def tell(story):
+        hub = Hub()
+        try:
+            with ExitStack() as streams:
+                async with asyncio.timeout(60):
+                    await story(lambda watch: streams.enter_context(hub.watching(watch)).chunks())
+        finally:
+            await hub._in_thread(connections.close_all)
+        assert not any(hub._channels.values())
+
+    return lambda story: asyncio.run(tell(story))
+
+
+def test_a_change_is_drawn_once_and_a_slow_reader_skips_to_the_latest(run):
+    counters = Counters(a=0)
+
+    async def story(connect):
+        slow, *quick = (connect(counters.watch("a")) for _ in range(5))
+        assert await anext(slow) == count(0)
+        for value in range(4):
+            counters.values["a"] = value
+            assert [await anext(stream) for stream in quick] == [count(value)] * 4
+        assert await anext(slow) == count(3)
+
+    run(story)
+    assert counters.drawn == [0, 1, 2, 3]
+
+
+def test_streams_catch_up_when_the_database_is_back(run, caplog):
+    counters = Counters(a=0)
+
+    async def story(connect):
+        stream = connect(counters.watch("a"))
+        assert await anext(stream) == count(0)
+        counters.outages, counters.values["a"] = 2, 1
+        newcomer = connect(counters.watch("a"))
+        assert [await anext(newcomer), await anext(stream)] == [count(1)] * 2
+
+    run(story)
+    assert caplog.messages == ["Live streams must wait: The database is away."]
+
+
+def test_a_broken_subject_holds_up_no_other_and_is_shown_once_mended(run, caplog):
+    counters = Counters(broken=-1, sound=0)
+
+    async def story(connect):
+        broken, sound = connect(counters.watch("broken")), connect(counters.watch("sound"))
+        assert await anext(sound) == count(0)
+        counters.values["sound"] = 1
+        assert await anext(sound) == count(1)
+        counters.values["broken"] = 7
+        assert await anext(broken) == count(7)
+
+    run(story)
+    assert caplog.messages == ["Cannot show broken to its watchers."]
+
+
+def test_a_quiet_stream_gets_comments(run, monkeypatch):
+    monkeypatch.setattr(watchers, "COMMENT_SECONDS", 0.01)
+
+    async def story(connect):
+        stream = connect(Watch((), None, "club"))
+        assert [await anext(stream), await anext(stream)] == [b": still here\n\n"] * 2
+
+    run(story)
+
+
+def test_an_address_has_a_cap_while_rate_limits_are_on_and_a_process_always(run, settings, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STREAMS", 4)
+    monkeypatch.setattr(limits, "MAX_STREAMS_PER_ADDRESS", 2)
+    settings.RATE_LIMITS = True
+
+    async def story(connect):
+        for address in ("club", "club", "home"):
+            connect(Watch((), None, address))
+        with pytest.raises(limits.TooManyStreams, match="Your address"):
+            connect(Watch((), None, "club"))
+        settings.RATE_LIMITS = False
+        connect(Watch((), None, "club"))
+        with pytest.raises(limits.TooManyStreams, match="This server") as refused:
+            connect(Watch((), None, "elsewhere"))
+        response = problems.respond(refused.value)
+        assert (response.status_code, response["Retry-After"]) == (429, "5")
+
+    run(story)
+
+
+def test_a_removed_part_is_announced_by_the_whole_and_forgotten():
+    parts = [event("match", key, key=key) for key in (1, 2)]
+    before = Feed().showing([event("tournament", "same", mark=1), *parts])
+    whole = event("tournament", "same", mark=2)
+    after = before.showing([whole, parts[0]])
+    assert list(after.since(before.serial)) == [whole.text]
+    assert list(after.since(0)) == [whole.text + parts[0].text]
+
+
+def test_a_big_state_goes_out_in_small_writes():
+    events = [event("match", "x" * 300, key=key) for key in range(1_000)]
+    chunks = list(Feed().showing(events).since(0))
+    assert b"".join(chunks) == b"".join(event.text for event in events)
+    assert max(map(len, chunks)) < CHUNK_BYTES + 400
