@@ -27,7 +27,7 @@ messages: .venv/installed
 
 # Needs uv. Keeps the present pins where it can; ARGS=--upgrade moves them.
 pins:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
 		--custom-compile-command "make pins" --output-file requirements.txt pyproject.toml $(ARGS)
 
 $(BIN)/pip:

@@ -25,19 +25,20 @@ ROSTER_TOO_LARGE = HttpResponse(
     f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.", status=413
 )
 THREADS = 4
-# Hashing a password takes a third of a second, and a club signs up all at once. Players must not wait for it.
+# Hashing a password takes a third of a second, and a club signs up all at once.
 PASSWORD_PATHS = (
     "/api/v1/players",
     "/api/v1/tokens",
     "/api/v1/me/password",
     "/admin/login",
-    "/password/",
+    "/password",
     "/login",
     "/signup",
 )
 
 _threads = ThreadPoolExecutor(THREADS, "request")
 _password_threads = ThreadPoolExecutor(1, "password")
+_review_threads = ThreadPoolExecutor(1, "review")
 
 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
@@ -54,14 +55,19 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         return
     except ConnectionAbortedError:
         return
-    hashes = scope["method"] == "POST" and scope["path"].startswith(PASSWORD_PATHS)
-    threads = _password_threads if hashes else _threads
     request = gateway.environ(scope, body)
-    answer = await gateway.call(django, threads, request)
+    answer = await gateway.call(django, _threads_for(scope), request)
     if WATCH in request and answer.status == 200:
         await _stream(request[WATCH], answer, receive, send)
     else:
         await gateway.send_answer(send, answer)
+
+
+def _threads_for(scope: gateway.Scope) -> ThreadPoolExecutor:
+    """Slow work queues apart, so that it never keeps a player waiting while their clock runs."""
+    if scope["method"] == "POST" and scope["path"].startswith(PASSWORD_PATHS):
+        return _password_threads
+    return _review_threads if scope["path"].rstrip("/").endswith("/review") else _threads
 
 
 async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive, send: gateway.Send) -> None:

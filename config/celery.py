@@ -13,6 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 # Task: (queue, seconds between runs). The sweep has its own queue, so slow pairing cannot fake an outage.
 TICKS = {
     "duels.tasks.sweep": ("clock", 1.0),
+    "duels.tasks.play_bots": ("bots", 0.5),
     "tournaments.tasks.move_on": ("tournaments", 0.5),
     "tournaments.tasks.run_schedules": ("tournaments", 1.0),
 }

@@ -29,6 +29,7 @@ example:
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or one review could take every core from the players
     if sys.argv[1:] in ([], ["--help"], ["-h"]):
         print(OVERVIEW)
         return

@@ -52,6 +52,11 @@ def replay(duel_id: str) -> shapes.Replay:
     return shapes.Replay(visibility.show_steps(duel, names_in([duel])))
 
 
+def review(duel_id: str) -> shapes.Review:
+    duel = state(duel_id)
+    return visibility.show_review(duel, names_in([duel]))
+
+
 def ledger(duel_id: str) -> shapes.Ledger:
     duel = state(duel_id)
     events = visibility.show_events(duel)
@@ -69,6 +74,7 @@ def profile(player: Player) -> shapes.Profile:
     tally = getattr(player, "tally", None) or models.Tally()
     return shapes.Profile(
         username=player.username,
+        bot=player.is_bot,
         rating=_rating(tally.mu_change),
         provisional=tally.rated_duels < models.PROVISIONAL_DUELS,
         rated_duels=tally.rated_duels,

@@ -28,6 +28,7 @@ class Profile(Struct):
     """A rating is `provisional` for its first 10 rated duels."""
 
     username: str
+    bot: bool
     rating: int
     provisional: bool
     rated_duels: int
@@ -59,6 +60,7 @@ class Duel(Struct):
     id: str
     status: Status
     players: list[str]
+    bots: list[str]
     invited: str | None
     first: str | None
     quick: bool
@@ -126,6 +128,46 @@ class Replay(Struct):
     """For each player who started, in the order they played: the game at step 0, 1 and so on."""
 
     games: list[list[Game]]
+
+
+class Decision(Struct):
+    """One choice, with the cards held before it. `cost` is the expected points given up against the best.
+
+    "Best" means the most expected points, not the best chance of winning the duel. For insurance, the box,
+    cards and stake are those of the first play, and the cost is for all the boxes together.
+    """
+
+    player: str
+    step: int
+    hand: int
+    box: int
+    cards: tuple[Card, ...]
+    dealer: Card
+    stake: int
+    action: Action
+    best: Action
+    cost: int
+
+
+class Gap(Struct):
+    """`player`'s score less the other's, as three parts that add up to it.
+
+    `bets` is the gap if both had made the best choices with their own bets, `card_play` is what their real
+    choices changed on these cards, and `unplayed` is penalties and the stakes of hands cut short.
+    """
+
+    player: str
+    total: int
+    bets: int
+    card_play: int
+    unplayed: int
+
+
+class Review(Struct):
+    """`gap` is null unless both players have a score."""
+
+    decisions: list[Decision]
+    gap: Gap | None
 
 
 class Event(Struct):

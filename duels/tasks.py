@@ -1,7 +1,12 @@
-from duels.services import clocks
+from duels.services import bots, clocks
 from duels.web.ticks import tick
 
 
 @tick
 def sweep() -> None:
     clocks.sweep()
+
+
+@tick
+def play_bots() -> None:
+    bots.take_turns()

@@ -9,8 +9,10 @@ from collections.abc import Mapping
 
 import msgspec
 from django.utils import timezone
+from msgspec.structs import asdict
 
 from duels import shapes
+from duels.players.names import is_bot
 from duels.projections import DUELS
 from duels.rules.card import is_soft, total
 from duels.rules.dealer import score
@@ -40,6 +42,7 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         id=duel.id,
         status=duel.status,
         players=[names[player] for player in duel.players],
+        bots=[names[player] for player in duel.players if is_bot(names[player])],
         invited=name_of(duel.invited, names),
         first=name_of(duel.first, names),
         quick=duel.quick,
@@ -87,6 +90,22 @@ def show_steps(duel: Duel, names: Names) -> list[list[shapes.Game]]:
     return [
         [_game(duel, step, names[end.player]) for step in (*steps[end.player], end)] for end in duel.games
     ]
+
+
+def show_review(duel: Duel, names: Names) -> shapes.Review:
+    from duels.strategy.review import review  # here, so that NumPy is in memory only once it is needed
+
+    require_over(duel)
+    decisions, accounts = [], {}
+    for game in duel.games:
+        choices, accounts[game.player] = review(duel, game)
+        decisions += [shapes.Decision(names[game.player], **asdict(choice)) for choice in choices]
+    if duel.status != "finished" or duel.no_shows:
+        return shapes.Review(decisions, None)
+    ahead = duel.winner or duel.games[0].player
+    mine, [theirs] = accounts.pop(ahead), accounts.values()
+    parts = (mine.bets - theirs.bets, mine.card_play - theirs.card_play, mine.unplayed - theirs.unplayed)
+    return shapes.Review(decisions, shapes.Gap(names[ahead], sum(parts), *parts))
 
 
 def require_over(duel: Duel) -> None:

@@ -42,7 +42,7 @@ class PasswordLink(PlayerDecision):
 
     @classmethod
     def applies_to(cls, subject: Player) -> bool:
-        return subject.is_active
+        return subject.is_active and not subject.is_bot
 
     def consequences(self) -> list[str]:
         return [f"Whoever has the link can set {self.subject}'s password. The old one works until then."]
@@ -57,7 +57,7 @@ class Rename(PlayerDecision):
 
     @classmethod
     def applies_to(cls, subject: Player) -> bool:
-        return not subject.is_erased
+        return not subject.is_erased and not subject.is_bot
 
     def consequences(self) -> list[str]:
         with rehearsal():

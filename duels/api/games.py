@@ -82,3 +82,9 @@ class Replay(Endpoint):
     @describe("games_replay", "Each game after each of its steps, once the duel is over", shapes.Replay)
     def get(self, request: Request, id: str) -> Response:
         return Response(selectors.replay(id))
+
+
+class Review(Endpoint):
+    @describe("games_review", "What each choice cost, once the duel is over", shapes.Review)
+    def get(self, request: Request, id: str) -> Response:
+        return Response(selectors.review(id))

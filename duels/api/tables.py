@@ -18,7 +18,10 @@ from duels.web.views import Endpoint
 
 class NewDuel(Input):
     opponent = Text(
-        required=False, allow_null=True, max_length=200, help_text="Hold the seat for this player."
+        required=False,
+        allow_null=True,
+        max_length=200,
+        help_text="Hold the seat for this player, or `house`.",
     )
     private = Boolean(required=False, help_text="Every table is public, so true is refused.")
 

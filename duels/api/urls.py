@@ -7,6 +7,7 @@ urlpatterns = [
     path("duels/<str:id>/actions", games.Actions.as_view()),
     path("duels/<str:id>/start", games.Start.as_view()),
     path("duels/<str:id>/games/<str:username>", games.Game.as_view()),
+    path("duels/<str:id>/review", games.Review.as_view()),
     path("duels", tables.Duels.as_view()),
     path("duels/quick", tables.Quick.as_view()),
     path("duels/<str:id>", tables.Duel.as_view()),

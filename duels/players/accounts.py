@@ -10,7 +10,7 @@ from django.db import IntegrityError
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from duels.players import names, tokens
+from duels.players import bots, names, tokens
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
@@ -64,6 +64,7 @@ def reset_password(*, player: Player, password: str) -> None:
 
 def password_link(player: Player) -> str:
     """It works once, because it is signed with the hash of the password that it replaces."""
+    _require_person(player)
     uid = urlsafe_base64_encode(str(player.pk).encode())
     return settings.PUBLIC_URL + reverse(
         "set-password", args=[uid, default_token_generator.make_token(player)]
@@ -72,6 +73,7 @@ def password_link(player: Player) -> str:
 
 def rename(*, player: Player, username: str) -> None:
     _require_not_erased(player)
+    _require_person(player)
     player.set_name(_new_player(username).username)
     _save_all([player])
 
@@ -86,7 +88,8 @@ def set_active(*, player: Player, active: bool) -> None:
 
 
 def erase(*, player: Player) -> None:
-    """Only the id is kept, for the ledger. No username can have a tilde, so this one is always free."""
+    """Only the id is kept, for the ledger."""
+    _require_person(player)
     player.set_name(f"{names.ERASED}{player.pk}")
     player.set_unusable_password()
     player.is_active = player.is_staff = False
@@ -96,6 +99,11 @@ def erase(*, player: Player) -> None:
         tokens.revoke_all(player)
 
 
+def _require_person(player: Player) -> None:
+    if player.is_bot:
+        raise Refusal("forbidden", f"{player} is one of the server's own bots. It can only be banned.")
+
+
 def _require_not_erased(player: Player) -> None:
     if player.is_erased:
         raise Refusal("wrong_status", "This account was erased, which cannot be undone.")
@@ -103,6 +111,8 @@ def _require_not_erased(player: Player) -> None:
 
 def find(username: str, *, field: str | None = None) -> Player:
     """A missing player is not found, or makes a request invalid if one of its `field`s named them."""
+    if names.key(username) == names.HOUSE:
+        return bots.house()
     try:
         return Player.objects.get_by_natural_key(username)
     except Player.DoesNotExist:

@@ -36,10 +36,14 @@ class Player(AbstractBaseUser):
     name_key = models.TextField(unique=True, editable=False)
     is_staff = models.BooleanField("operator", default=False)
     is_active = models.BooleanField("may play", default=True)
+    is_bot = models.BooleanField("bot", default=False)
     joined_at = models.DateTimeField(default=timezone.now)
 
     USERNAME_FIELD = "username"
     objects: ClassVar[PlayerManager] = PlayerManager()
+
+    class Meta:
+        indexes = [models.Index(name="bots", fields=["id"], condition=models.Q(is_bot=True))]
 
     @property
     def is_erased(self) -> bool:

@@ -4,7 +4,8 @@ import unicodedata
 
 MIN_LENGTH, MAX_LENGTH = 2, 30
 HOUSE = "house"
-ERASED = "erased~"
+# No username can have a tilde, so names made with these are always free.
+CREW, ERASED = "house~", "erased~"
 
 
 def tidy(name: str) -> str:
@@ -14,6 +15,10 @@ def tidy(name: str) -> str:
 def key(name: str) -> str:
     """Equal for names that differ only in case or Unicode form. SQLite's `lower` knows only ASCII."""
     return tidy(tidy(name).casefold())
+
+
+def is_bot(name: str) -> bool:
+    return name == HOUSE or name.startswith(CREW)
 
 
 def problem(name: str) -> str | None:

@@ -100,18 +100,14 @@ class _Dealer(Draft[Game, e.GameEvent]):
             self.draw(play.lane)
             self.draw(play.lane)
         self.draw(DEALER_LANE)
-        if rank(self.hand.dealer[0]) == "A" and any(map(self.can_insure, self.hand.plays)):
+        if rank(self.hand.dealer[0]) == "A" and settlement.insurable(self.hand.plays, self.state.points):
             self.emit(e.InsuranceOffered(*self.here))
-
-    def can_insure(self, play: Play) -> bool:
-        return settlement.insurance_cost(play.stake) <= self.state.points
 
     def insure(self) -> None:
         self.emit(e.InsuranceAnswered(*self.here, taken=True))
-        for play in self.hand.plays:
-            if self.can_insure(play):
-                cost = settlement.insurance_cost(play.stake)
-                self.emit(e.BetPlaced(*self.here, play.box, play.lane, cost, "insurance"))
+        for play in settlement.insurable(self.hand.plays, self.state.points):
+            cost = settlement.insurance_cost(play.stake)
+            self.emit(e.BetPlaced(*self.here, play.box, play.lane, cost, "insurance"))
 
     def double(self, play: Play) -> None:
         self.emit(e.BetPlaced(*self.here, play.box, play.lane, play.stake, "double"))

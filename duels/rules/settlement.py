@@ -44,6 +44,16 @@ def insurance_cost(bet: int) -> int:
     return bet // 2
 
 
+def insurable(plays: Sequence[Play], points: int) -> list[Play]:
+    """Box by box, skipping any that the points left cannot pay for."""
+    covered = []
+    for play in plays:
+        if insurance_cost(play.stake) <= points:
+            points -= insurance_cost(play.stake)
+            covered.append(play)
+    return covered
+
+
 def insurance_returned(cost: int, dealer: Sequence[Card]) -> int:
     """Insurance pays 2:1 against a dealer's Blackjack."""
     return 3 * cost if is_two_card_21(dealer) else 0

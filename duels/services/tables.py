@@ -25,6 +25,8 @@ def open_table(*, player: Player, opponent: Player | None = None) -> Duel:
         duel = writer.create(commands.Open(store.new_id(), settings.RULES, (player.pk,)))
         if opponent:
             duel.run(commands.Invite(opponent.pk, duel.now + timedelta(seconds=settings.INVITE_SECONDS)))
+            if opponent.is_bot:
+                duel.run(commands.Join(opponent.pk))
         return duel.state
 
 

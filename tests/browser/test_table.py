@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -47,15 +46,16 @@ def signed_in(browsers, name, size=DESKTOP, **options):
 
 
 def eventful_client_seed(site, duel):
-    """By peeking at the secret: hand 1 has a pair under a dealer's ace, and no Blackjack cuts a hand short."""
+    """By peeking at the secret: hand 1 has a pair under an ace, and no Blackjack cuts a hand short."""
     peek = f"from duels.models import Seed; print(Seed.objects.get(duel='{duel}').secret)"
     secret = bytes.fromhex(site.run("shell", "--no-imports", "--command", peek).stdout.strip())
-    for attempt in map(str, count()):
+    for attempt in map(str, range(1_000_000)):
         card = SeededDeal(secret, attempt).card
         if card(1, 0, 0)[0] == "A" and card(1, 1, 0)[0] == card(1, 1, 1)[0] == "8":
             later = [(card(hand, 0, 0), card(hand, 1, 0), card(hand, 1, 1)) for hand in range(2, 6)]
             if not any(c[0] == "A" for cards in [*later, (card(1, 3, 0), card(1, 3, 1))] for c in cards):
                 return attempt
+    raise AssertionError("No client seed gives that deal.")
 
 
 def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, browsers, picture):
@@ -172,6 +172,7 @@ def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, 
         expect(page.locator("#games tr").last).to_contain_text(
             re.compile(r"\D?".join(str(abs(result["scores"]["ada"]))))
         )
+    expect(bob.locator("#review")).to_be_visible()
     button(bob, "Check this deal").tap()
     expect(bob.locator("#check-result")).to_contain_text("cards follow from it")
     picture(bob, "table-over-phone")
@@ -182,6 +183,9 @@ def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, 
     expect(ada.locator("#replay-caption")).to_contain_text("ada, step 3")
     expect(ada.locator("[data-box='2'] .play")).to_have_count(2)
     picture(ada, "table-replay", whole=False)
+    ada.get_by_label("Step of the replay").fill("1")
+    expect(ada.locator("#replay-caption")).to_contain_text("Best: No insurance.")
+    expect(ada.locator("#gap")).to_contain_text("from card play")
     button(ada, "Close").click()
     button(ada, "Rematch").click()
     bob.get_by_role("link", name="You are invited to a duel").tap()
@@ -243,7 +247,7 @@ def test_the_deal_check_shuffles_as_the_rules_do_and_catches_a_changed_card_or_s
     page = browsers.open()
     page.goto(f"/duels/{duel}")
     shuffle = """async (c) => (await import("/static/table/deal-check.js"))
-        .shoe(c.server_seed.match(/../g).map((pair) => parseInt(pair, 16)), c.client_seed, c.hand).join(" ")"""
+        .shoe(c.server_seed.match(/../g).map((x) => parseInt(x, 16)), c.client_seed, c.hand).join(" ")"""
     for line in (Path(__file__).parents[1] / "duels/rules/cases/shoes.jsonl").read_text().splitlines():
         assert page.evaluate(shuffle, json.loads(line)) == json.loads(line)["cards"]
 
@@ -253,5 +257,5 @@ def test_the_deal_check_shuffles_as_the_rules_do_and_catches_a_changed_card_or_s
     page.route("**/ledger", lambda route: route.fulfill(json=ledger))
     button(page, "Check this deal").click()
     expect(page.locator("#check-result")).to_have_text("The cards do NOT follow from the seed.")
-    check = """async (duel) => (await import("/static/table/deal-check.js")).checkDeal(duel, [], [])"""
+    check = """async (d) => (await import("/static/table/deal-check.js")).checkDeal(d, [], [])"""
     assert page.evaluate(check, ada.get(f"/duels/{duel}") | {"server_seed": "00" * 32}) == {"fault": "seed"}

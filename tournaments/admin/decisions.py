@@ -126,6 +126,17 @@ class Reseed(TournamentDecision):
         entries.reseed(tournament_id=self.subject.id, players=players, **self.signed)
 
 
+class FillWithBots(TournamentDecision):
+    slug, title, statuses, asks_reason = "bots", "Add bots", ("open",), False
+    about = "To rehearse an evening. Bots take their turns by themselves, and their duels are unrated."
+    bots = forms.IntegerField(label="How many")
+
+    def decide(self) -> None:
+        entries.fill_with_bots(
+            tournament_id=self.subject.id, count=self.cleaned_data["bots"], by=self.operator
+        )
+
+
 class AboutPlayer(TournamentDecision):
     has_button = False
     player = forms.CharField()

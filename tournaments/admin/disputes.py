@@ -102,7 +102,7 @@ class Erase(Ban):
 
     @classmethod
     def applies_to(cls, subject: Player) -> bool:
-        return not subject.is_erased
+        return not subject.is_erased and not subject.is_bot
 
     def consequences(self) -> list[str]:
         return [*super().consequences(), "The name, password and tokens are removed. This cannot be undone."]

@@ -21,7 +21,7 @@ class TournamentAdmin(ConsoleAdmin):
     page_template = "admin/console/tournament.html"
     creation = d.Create
     decisions = [
-        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, d.Cancel),
+        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, d.FillWithBots, d.Cancel),
         *(d.CheckIn, d.Withdraw, d.Disqualify, d.Rule),
     ]
     list_display = ["name", "status", "players", "champion", "starts_at"]
@@ -57,7 +57,9 @@ class TournamentAdmin(ConsoleAdmin):
     def export_view(self, request: HttpRequest, object_id: str, what: str) -> HttpResponse:
         tournament_id = self.subject(request, object_id).id
         if what == "links":
-            field = Player.objects.filter(id__in=selectors.state(tournament_id).field, is_active=True)
+            field = Player.objects.filter(
+                id__in=selectors.state(tournament_id).field, is_active=True, is_bot=False
+            )
             export = exports.links([p for p in field.order_by("name_key") if not p.has_usable_password()])
         elif what == "matches":
             export = exports.export(tournament_id, "csv", "matches")

@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.db.models import Q
+
+from duels.players import bots
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid, Refusal
 from duels.services.notes import note
 from tournaments.rules import commands
 from tournaments.services import writer
+
+MAX_BOTS = 256
 
 
 def enter(
@@ -21,6 +26,19 @@ def enter(
         _require_may_play(player, by)
     ids = tuple(player.pk for player in players)
     writer.run(tournament_id, commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {})))
+
+
+def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None:
+    """For a rehearsal. They are checked in at once, and their duels are unrated."""
+    if not 1 <= count <= MAX_BOTS:
+        raise Invalid({"bots": f"Must be from 1 to {MAX_BOTS}."})
+    with writer.changing(tournament_id) as tournament:
+        t = tournament.state
+        taken = Player.objects.filter(Q(id__in=t.entries) | Q(is_active=False), is_bot=True).count()
+        free = [bot.pk for bot in bots.crew(taken + count) if bot.is_active and bot.pk not in t.entries]
+        tournament.run(commands.Enter(tuple(free[:count]), id_of(by), by_staff=True))
+        for bot in free[:count] if t.definition.check_in_minutes else ():
+            tournament.run(commands.CheckIn(bot, id_of(by), by_staff=True))
 
 
 def check_in(*, tournament_id: str, player: Player, by: Player | None) -> None:

@@ -21,7 +21,8 @@ def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
 
 def erase(*, player: Player, by: Player | None) -> None:
     """Last of all the name goes, so that an erasure which is cut short can be run again."""
-    ban(player=player, by=by)
+    if not player.is_bot:  # which cannot be erased, and so must not be left banned
+        ban(player=player, by=by)
     accounts.erase(player=player)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from duels import tallies
 from duels.models import Seat
+from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules import commands as duel_commands
 from duels.rules.duel import Duel
@@ -66,9 +67,14 @@ class LockedTournament:
     def _open(self, assigned: Sequence[events.DuelAssigned]) -> None:
         t = self.state
         rules = t.definition.duel_rules(settings.RULES)
+        bots = set(Player.objects.filter(is_bot=True).values_list("id", flat=True)) if assigned else set()
         for event in assigned:
             players = tuple(t.matches[event.match].seated)
-            duel_writer.create(duel_commands.Open(event.duel, rules, players, rated=True, tournament=t.id))
+            duel_writer.create(
+                duel_commands.Open(
+                    event.duel, rules, players, rated=bots.isdisjoint(players), tournament=t.id
+                )
+            )
 
 
 @contextmanager

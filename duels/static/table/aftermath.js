@@ -5,12 +5,14 @@ import { lineChart } from "../site/chart.js";
 import { $, element, fill, number, signed } from "../site/dom.js";
 import { playElement } from "./cards.js";
 import { checkDeal } from "./deal-check.js";
+import { showReview } from "./review.js";
 
 export function showAftermath(duel, gamesByPlayer) {
   const games = [...gamesByPlayer.values()].sort((game) => (game.player === duel.first ? -1 : 1));
   $("#aftermath").hidden = false;
   $("#games").replaceChildren(...rows(games));
   $("#chart").replaceChildren(chart(games, duel.rules));
+  showReview(duel);
   $("#commitment").textContent = duel.commitment;
   $("#server-seed").textContent = duel.server_seed;
   $("#client-seed").textContent = duel.client_seed || "–";

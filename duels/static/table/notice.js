@@ -128,6 +128,7 @@ export function showSeats(duel) {
       "span",
       { class: `seat ${duel.games[name]}${duel.result?.winner === name ? " winner" : ""}` },
       element("a", { href: `/players/${encodeURIComponent(name)}` }, name),
+      duel.bots.includes(name) && element("small", { class: "bot" }, "BOT"),
       element("small", {}, score === null ? words[duel.games[name]] : number(score)),
     );
   });

@@ -3,16 +3,18 @@
 import { get } from "../site/api.js";
 import { $, fill } from "../site/dom.js";
 import * as felt from "./felt.js";
+import { reviewOf, verdictOn } from "./review.js";
 
-const STEP_MS = 1100;
+const STEP_MS = 1600;
 const slider = $("#replay-step");
-let steps, rules, timer;
+let steps, decisions, rules, timer;
 
 export const isReplaying = () => !$("#replay").hidden;
 
 export async function startReplay(duel, onClose) {
   rules = duel.rules;
   steps = (await get(`/duels/${duel.id}/replay`)).games.flat();
+  decisions = (await reviewOf(duel))?.decisions ?? [];
   slider.max = steps.length - 1;
   [$("#replay").hidden, $("#notice").hidden] = [false, true];
   $("#replay-close").onclick = () => {
@@ -29,7 +31,8 @@ async function go(index, { animate = false } = {}) {
   clearTimeout(timer);
   slider.value = index;
   const game = steps[slider.value];
-  $("#replay-caption").textContent = fill(gettext("%(player)s, step %(step)s"), game);
+  const next = decisions.find(({ player, step }) => player === game.player && step === game.step);
+  $("#replay-caption").textContent = `${fill(gettext("%(player)s, step %(step)s"), game)}. ${next ? verdictOn(next) : ""}`;
   felt.showClock(undefined);
   await felt.show(game, rules, { animate });
   if (slider.value === slider.max) setPlaying(false);

@@ -42,6 +42,8 @@ class Command(DuelsCommand):
             parser = self.on_one(decision, "ada --reason 'Left the hall'")
             parser.add_argument("name", metavar="NAME", help="a username")
             add_reason(parser, required=decision == self.disqualify)
+        fill = self.on_one(self.fill, "--bots 15")
+        fill.add_argument("--bots", type=int, required=True, metavar="N", help="how many to add")
         self.on_one(self.start)
         for control in (self.pause, self.resume, self.cancel):
             add_reason(self.on_one(control, "--reason 'Fire alarm'"), required=False)
@@ -122,6 +124,11 @@ class Command(DuelsCommand):
             self.show({"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {output}.")
         else:
             self.write_bytes(content)
+
+    def fill(self, *, id: str, bots: int, **_: Any) -> None:
+        """Enter bots, to rehearse an evening. They take their own turns, and their duels are unrated."""
+        entries.fill_with_bots(tournament_id=id, count=bots, by=None)
+        self.report(id)
 
     def reseed(self, *, id: str, names: Sequence[str], reason: str, **_: Any) -> None:
         """Make these the top seeds, in this order, before the start."""

@@ -1,0 +1,26 @@
+"""The accounts that the server plays itself. They are made when first needed, with no way to sign in."""
+
+from duels.players import names
+from duels.players.models import Player
+from ledger.locks import writing
+
+
+def house() -> Player:
+    return _accounts([names.HOUSE])[0]
+
+
+def crew(count: int) -> list[Player]:
+    """Bots to fill a tournament with. The same ones serve every rehearsal."""
+    return _accounts([f"{names.CREW}{number}" for number in range(1, count + 1)])
+
+
+def _accounts(wanted: list[str]) -> list[Player]:
+    found = Player.objects.in_bulk(wanted, field_name="name_key")
+    if missing := [name for name in wanted if name not in found]:
+        made = [Player(username=name, name_key=name, is_bot=True) for name in missing]
+        for bot in made:
+            bot.set_unusable_password()
+        with writing():
+            Player.objects.bulk_create(made, ignore_conflicts=True)
+        found = Player.objects.in_bulk(wanted, field_name="name_key")
+    return [found[name] for name in wanted]

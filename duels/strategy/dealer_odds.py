@@ -1,0 +1,76 @@
+"""How the dealer's hand ends, exactly, for many different shoes at once.
+
+Here a card is its value less one: 0 is an ace, and 9 is any ten. A set of cards is ten counts.
+"""
+
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from duels.rules.card import RANKS, TWENTY_ONE, is_two_card_21, total
+from duels.rules.settlement import DEALER_STANDS_ON, dealer_must_draw
+
+Counts = tuple[int, ...]
+Floats = NDArray[np.float64]
+VALUES = 10
+TOTALS = range(DEALER_STANDS_ON, TWENTY_ONE + 1)
+BUST, BLACKJACK = len(TOTALS), len(TOTALS) + 1  # the endings after those totals
+_MOST_DRAWN = 12
+_NEVER = -1e9  # the logarithm of no chance at all
+
+
+class _Draws(NamedTuple):
+    """Each set of cards that the dealer can draw to one upcard."""
+
+    picks: Floats  # draws by (value, or size; count): 1 where a draw has that many
+    orders: Floats  # draws by endings: how many orders of its cards the dealer would really draw
+
+
+def cards_of(counts: Counts) -> list[str]:
+    return [RANKS[value] for value, count in enumerate(counts) for _ in range(count)]
+
+
+def plus(counts: Counts, value: int) -> Counts:
+    return (*counts[:value], counts[value] + 1, *counts[value + 1 :])
+
+
+@cache
+def _draws(upcard: int) -> _Draws:
+    ended: Counter[tuple[Counts, int]] = Counter()
+    drawing = Counter({(0,) * VALUES: 1})
+    while drawing:
+        before, drawing = drawing, Counter()
+        for drawn, orders in before.items():
+            for more in (plus(drawn, value) for value in range(VALUES)):
+                cards = [RANKS[upcard], *cards_of(more)]
+                if dealer_must_draw(cards):
+                    drawing[more] += orders
+                else:
+                    ending = BLACKJACK if is_two_card_21(cards) else min(total(cards) - TOTALS[0], BUST)
+                    ended[more, ending] += orders
+    picks, endings = (
+        np.zeros((len(ended), VALUES + 1, _MOST_DRAWN + 1)),
+        np.zeros((len(ended), BLACKJACK + 1)),
+    )
+    for row, ((drawn, ending), orders) in enumerate(ended.items()):
+        picks[row, range(VALUES + 1), [*drawn, sum(drawn)]] = 1
+        endings[row, ending] = orders
+    return _Draws(picks.reshape(len(ended), -1), endings)
+
+
+def endings(upcard: int, shoes: Floats) -> Floats:
+    """For each shoe (a row of ten counts), the chances of 17 to 21, of a bust and of a Blackjack.
+
+    Every order of a draw has the same chance: a product of falling factorials, over that of the shoe's size.
+    As logarithms, that is one matrix product for all draws and all shoes.
+    """
+    draws = _draws(upcard)
+    left = np.column_stack([shoes, shoes.sum(axis=1)])[:, :, None] - np.arange(_MOST_DRAWN)
+    logs = np.where(left > 0, np.log(np.maximum(left, 1)), _NEVER)
+    falling = np.pad(logs.cumsum(axis=2), ((0, 0), (0, 0), (1, 0)))
+    falling[:, VALUES] *= -1
+    chances: Floats = np.exp(falling.reshape(len(shoes), -1) @ draws.picks.T) @ draws.orders
+    return chances
