@@ -1,0 +1,12 @@
+from django.utils.translation import ngettext
+
+
+def in_words(seconds: int) -> str:
+    """In the largest unit that says it exactly."""
+    if seconds % 3_600 == 0:
+        count = seconds // 3_600
+        return ngettext("%(count)s hour", "%(count)s hours", count) % {"count": count}
+    if seconds % 60 == 0:
+        count = seconds // 60
+        return ngettext("%(count)s minute", "%(count)s minutes", count) % {"count": count}
+    return ngettext("%(count)s second", "%(count)s seconds", seconds) % {"count": seconds}
