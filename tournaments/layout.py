@@ -31,6 +31,14 @@ class Round(Struct):
     left_out: int
     merges: bool = False  # each two of its matches feed one of the next round
 
+    @property
+    def is_over(self) -> bool:
+        return all(card.match.decided_by for card in self.cards)
+
+    @property
+    def is_in_play(self) -> bool:
+        return any(card.match.status == "playing" or card.match.opens_at for card in self.cards)
+
 
 class Part(Struct):
     """A bracket, or a table with its rounds."""

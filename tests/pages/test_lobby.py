@@ -1,0 +1,101 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from tests.api import Api
+from tests.tournaments.evening import Evening
+from tournaments import selectors
+
+pytestmark = pytest.mark.django_db
+
+
+def listed(client, name):
+    return [row.duel.id for row in client.get("/").context[name]]
+
+
+def test_each_duel_is_in_the_list_for_what_can_be_done_with_it(client, ada, bob, eve):
+    turn, waiting, over = ada.open(bob), ada.open(bob), ada.open(bob)
+    table, theirs = bob.open(), bob.open(eve)
+    invitation = eve.post("/duels", {"opponent": "ada"})["id"]
+    bob.start(waiting)
+    ada.play(over), bob.leave(over)
+    client.force_login(ada.player)
+    lists = ("to_play", "waiting", "invitations", "recent", "tables", "to_watch")
+    assert [listed(client, name) for name in lists] == [
+        [turn],
+        [waiting],
+        [invitation],
+        [over],
+        [table],
+        [theirs],
+    ]
+    assert client.get("/lobby/fragment").context["recent"][0].outcome == "won"
+
+
+def test_only_a_free_seat_offers_to_join(client, ada, bob):
+    free, quick = ada.open(), ada.post("/duels/quick")["id"]
+    held = ada.post("/duels", {"opponent": "bob"})["id"]
+    page = client.get("/").text
+    assert [f"/duels/{duel}/join" in page for duel in (free, quick, held)] == [True, False, False]
+    assert all(f'href="/duels/{duel}"' in page for duel in (free, quick, held))
+
+
+def test_a_first_game_shows_on_no_page(client, ada, bob):
+    duel = ada.open(bob)
+    assert ada.leave(duel)["score"] == 5_000
+    client.force_login(bob.player)
+    assert not any("5,000" in client.get(path).text for path in ("/", "/players/ada"))
+    bob.play(duel)
+    assert all("5,000" in client.get(path).text for path in ("/", "/players/ada"))
+
+
+@pytest.mark.parametrize("path", ["/", "/players/ada", "/leaderboard"])
+def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
+    def queries_after_meeting(*names):
+        for rival in map(Api.of, names):
+            Evening(olga, [ada, rival]).play_out()
+            Evening(olga, [ada, rival])
+            Evening(olga, [rival], start=False)
+            rival.open()
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(path).status_code == 200
+        return len(queries)
+
+    client.force_login(ada.player)
+    assert queries_after_meeting("r1") == queries_after_meeting("r2", "r3", "r4") <= 20
+
+
+def test_the_leaderboard_has_the_best_first(client, olga):
+    Evening(olga, 2).play_out()
+    assert [(at, p.username) for at, p in client.get("/leaderboard?page=x").context["lines"]] == [
+        (1, "p1"),
+        (2, "p2"),
+    ]
+    assert 'data-ratings="1500,1' in client.get("/players/P1").text
+
+
+def test_the_rules_keep_their_marks_and_limits(client):
+    page = client.get("/rules").text
+    for words in ("dealer‡", "1 minute‡", "3:2†", "15 minutes", "how long the first game took", "database"):
+        assert words in page
+
+
+@pytest.mark.parametrize("kind", ["players", "tournaments", "schedules", "nothing"])
+@pytest.mark.parametrize("id", ["nobody", "%00", "%F0%9F%82%A1"])
+def test_an_unknown_id_is_not_found(client, kind, id):
+    response = client.get(f"/{kind}/{id}")
+    assert (response.status_code, "There is no such page" in response.text) == (404, True)
+
+
+def test_a_failure_gets_our_page_without_the_database(client, ada, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("private")
+
+    monkeypatch.setattr(selectors, "schedule", fail)
+    client.force_login(ada.player)
+    client.raise_request_exception = False
+    with CaptureQueriesContext(connection) as captured:
+        response = client.get("/schedules/k7")
+    assert (response.status_code, len(captured)) == (500, 0)
+    assert "Something went wrong" in response.text
+    assert "private" not in response.text

@@ -1,0 +1,106 @@
+"""What comes next in a tournament for one reader, and what they can do about it."""
+
+from datetime import datetime
+from typing import Literal
+
+from django.utils import timezone
+from msgspec import Struct
+
+from duels import selectors as duel_selectors
+from duels.players.models import Player
+from duels.shapes import Duel
+from tournaments.pages.snapshot import Snapshot
+from tournaments.shapes import Full, Match
+
+Step = Literal[
+    "none",
+    "enter",
+    "full",
+    "by_organisers",
+    "check_in_later",
+    "check_in",
+    "start",
+    "duel",
+    "break",
+    "opponent",
+    "others",
+    "paused",
+    "out",
+    "placed",
+]
+STILL_IN = ("check_in_later", "check_in", "start", "duel", "break", "opponent", "others", "paused")
+
+
+class Prospect(Struct):
+    """`until` is what to count down to. `left` is how they left the tournament, if they did."""
+
+    step: Step
+    until: datetime | None = None
+    opponent: str | None = None
+    duel: Duel | None = None
+    seat: str = ""
+    rank: int | None = None
+    left: str = ""
+
+    @property
+    def is_in(self) -> bool:
+        return self.step in STILL_IN
+
+
+def prospect(now: Snapshot, player: Player | None) -> Prospect:
+    t, entry = now.full.tournament, now.entries.get(player.pk) if player else None
+    name = player.username if player else ""
+    if t.status in ("finished", "cancelled"):
+        rank = next((line.rank for line in now.full.standings if line.player == name), None)
+        return Prospect("placed", rank=rank) if rank and t.status == "finished" else Prospect("none")
+    if not entry or entry.status != "entered":
+        return _outside(now, entry.status if entry else "")
+    if t.status != "open":
+        return _under_way(now.full, name)
+    if not now.check_in_opens_at or entry.checked_in:
+        return Prospect("start", t.starts_at)
+    if timezone.now() < now.check_in_opens_at:
+        return Prospect("check_in_later", now.check_in_opens_at)
+    return Prospect("check_in", t.starts_at)
+
+
+def _outside(now: Snapshot, left: str) -> Prospect:
+    t = now.full.tournament
+    if not now.takes_entries or left == "disqualified":
+        return Prospect("out" if left else "none", left=left)
+    until = t.starts_at if t.status == "open" else None
+    if t.entry == "staff" and left != "dropped":
+        return Prospect(
+            "by_organisers" if t.status == "open" else "out" if left else "none", until, left=left
+        )
+    has_a_place = bool(left) and left != "dropped" and t.status != "open"
+    return Prospect("enter" if has_a_place or t.players < t.max_players else "full", until, left=left)
+
+
+def _under_way(full: Full, name: str) -> Prospect:
+    mine = [match for match in full.matches if name in match.players and match.stage == len(full.stages)]
+    to_come = [match for match in mine if not match.decided_by]
+    match = next((m for m in to_come if m.status == "playing" or m.opens_at), None)
+    opponent = next((other for other in match.players if other != name), None) if match else None
+    if match and match.status == "playing":
+        [duel] = duel_selectors.duels(match.duels[-1:])
+        if duel.status == "active":
+            seat = duel.games.get(name, "")
+            return Prospect("duel", duel.start_by if seat == "waiting" else None, opponent, duel, seat)
+    if not to_come and _is_out(full, name, mine):
+        return Prospect("out")
+    if full.tournament.status == "paused":
+        return Prospect("paused")
+    if match and match.opens_at:
+        return Prospect("break", match.opens_at, opponent)
+    return Prospect("opponent" if to_come and None in to_come[0].players else "others")
+
+
+def _is_out(full: Full, name: str, played: list[Match]) -> bool:
+    """Of a player with no match to come. In a table, more may yet be paired."""
+    line = next((line for line in full.stages[-1] if line.player == name), None)
+    plan = full.tournament.stages[len(full.stages) - 1]
+    if not line:
+        return True
+    has_lost = bool(played) and played[-1].winner != name
+    return "elimination" in plan["format"] and has_lost and line.rank > (plan["advance"] or 0)
