@@ -96,3 +96,10 @@ def test_a_used_password_link_says_what_to_do(client, ada):
 def test_a_form_without_its_token_gets_our_page():
     response = Client(enforce_csrf_checks=True).post("/login", NINA)
     assert (response.status_code, "That form has expired" in response.text) == (403, True)
+
+
+def test_a_refusal_is_in_the_readers_language(client):
+    accounts.sign_up(**NINA)
+    italian = {"Accept-Language": "it"}
+    assert "già preso" in client.post("/signup", NINA, headers=italian).text
+    assert "password errati" in client.post("/login", NINA | {"password": "x"}, headers=italian).text
