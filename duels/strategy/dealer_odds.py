@@ -19,13 +19,15 @@ VALUES = 10
 TOTALS = range(DEALER_STANDS_ON, TWENTY_ONE + 1)
 BUST, BLACKJACK = len(TOTALS), len(TOTALS) + 1  # the endings after those totals
 _MOST_DRAWN = 12
+_SHOES_AT_A_TIME = 32  # few enough for the product to stay in the processor's cache
 _NEVER = -1e9  # the logarithm of no chance at all
 
 
 class _Draws(NamedTuple):
     """Each set of cards that the dealer can draw to one upcard."""
 
-    picks: Floats  # draws by (value, or size; count): 1 where a draw has that many
+    picks: Floats  # (value, or size; count) by draws: 1 where a draw has that many
+    used: NDArray[np.bool_]  # which of all those (value, count) are in `picks`: most never occur
     orders: Floats  # draws by endings: how many orders of its cards the dealer would really draw
 
 
@@ -58,7 +60,9 @@ def _draws(upcard: int) -> _Draws:
     for row, ((drawn, ending), orders) in enumerate(ended.items()):
         picks[row, range(VALUES + 1), [*drawn, sum(drawn)]] = 1
         endings[row, ending] = orders
-    return _Draws(picks.reshape(len(ended), -1), endings)
+    picks[:, :, 0] = 0  # none of a card: a factor of 1
+    used = picks.sum(axis=0) > 0
+    return _Draws(picks[:, used].T.copy(), used, endings)
 
 
 def endings(upcard: int, shoes: Floats) -> Floats:
@@ -72,5 +76,6 @@ def endings(upcard: int, shoes: Floats) -> Floats:
     logs = np.where(left > 0, np.log(np.maximum(left, 1)), _NEVER)
     falling = np.pad(logs.cumsum(axis=2), ((0, 0), (0, 0), (1, 0)))
     falling[:, VALUES] *= -1
-    chances: Floats = np.exp(falling.reshape(len(shoes), -1) @ draws.picks.T) @ draws.orders
-    return chances
+    picked = falling[:, draws.used]
+    blocks = np.split(picked, range(_SHOES_AT_A_TIME, len(picked), _SHOES_AT_A_TIME))
+    return np.concatenate([np.exp(block @ draws.picks) @ draws.orders for block in blocks])
