@@ -32,6 +32,11 @@ def new_site(**env):
             connection.close()
 
 
+def beside(site, name):
+    """Another new site, on the same kind of database."""
+    return type(site)(site.folder / name)
+
+
 def timed(work):
     """Seconds taken, and the result."""
     began = time.perf_counter()

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -13,7 +15,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django = get_wsgi_application()
 get_resolver().url_patterns  # noqa: B018 (imports every view now, not during the first request)
 
-from config import gateway  # noqa: E402 (these need Django set up)
+from config import gateway, metrics  # noqa: E402 (these need Django set up)
 from duels.web import problems  # noqa: E402
 from duels.web.live.hub import hub  # noqa: E402
 from duels.web.live.limits import TooManyStreams  # noqa: E402
@@ -36,6 +38,10 @@ PASSWORD_PATHS = (
     "/signup",
 )
 
+# A call to the API with a token has no use for cookies, messages, frames or static files.
+_without_sessions = gateway.django_without(
+    "sessions", "csrf", "auth", "messages", "clickjacking", "whitenoise"
+)
 _threads = ThreadPoolExecutor(THREADS, "request")
 _password_threads = ThreadPoolExecutor(1, "password")
 _review_threads = ThreadPoolExecutor(1, "review")
@@ -55,12 +61,18 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         return
     except ConnectionAbortedError:
         return
-    request = gateway.environ(scope, body)
-    answer = await gateway.call(django, _threads_for(scope), request)
+    request, began = gateway.environ(scope, body), time.perf_counter()
+    answer = await gateway.call(_handler_for(request), _threads_for(scope), request)
+    metrics.count(request, answer.status, time.perf_counter() - began)
     if WATCH in request and answer.status == 200:
         await _stream(request[WATCH], answer, receive, send)
     else:
         await gateway.send_answer(send, answer)
+
+
+def _handler_for(request: dict[str, Any]) -> gateway.Wsgi:
+    has_token = request.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
+    return _without_sessions if has_token and request["PATH_INFO"].startswith("/api/") else django
 
 
 def _threads_for(scope: gateway.Scope) -> ThreadPoolExecutor:
@@ -72,7 +84,7 @@ def _threads_for(scope: gateway.Scope) -> ThreadPoolExecutor:
 
 async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive, send: gateway.Send) -> None:
     try:
-        with hub.watching(watch) as watcher:
+        with hub.watching(watch) as watcher, metrics.open_streams.track_inprogress():
             leaving = asyncio.create_task(gateway.until_disconnected(receive))
             leaving.add_done_callback(lambda _: watcher.close())
             try:

@@ -10,6 +10,8 @@ from collections.abc import AsyncIterable, Awaitable, Callable, MutableMapping
 from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse
 
 Scope = MutableMapping[str, Any]
@@ -27,6 +29,16 @@ class Answer(NamedTuple):
 
 class TooLarge(Exception):
     pass
+
+
+def django_without(*skipped: str) -> Wsgi:
+    """Django's application, less each middleware with one of these names in its dotted path."""
+    every = settings.MIDDLEWARE
+    settings.MIDDLEWARE = [path for path in every if set(skipped).isdisjoint(path.split("."))]
+    try:
+        return WSGIHandler()  # which reads the setting once, here
+    finally:
+        settings.MIDDLEWARE = every
 
 
 async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:

@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from config import health
+from config import health, metrics
 from duels.web.views import AlwaysJson, JsonRenderer
 from tournaments.admin.front_page import front_page
 
@@ -17,6 +17,7 @@ urlpatterns = [
     path("api/v1/docs", docs),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics.Metrics.as_view()),
     path("admin/", admin.site.admin_view(front_page)),
     path("admin/", admin.site.urls),
     path("language", set_language, name="language"),

@@ -110,6 +110,7 @@ class Game(Struct):
 
     duel: str
     player: str
+    first: bool
     step: int
     phase: Phase
     points: int

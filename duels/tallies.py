@@ -1,12 +1,13 @@
 """Each player's tally: the one projection that sums over many duels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Q, Sum
 
 from duels.models import Seat, Tally
 from duels.players.models import Player
+from ledger import sql
 from ledger.chain import Fault
 from ledger.locks import reading, writing
 from ledger.projections import Change, Row
@@ -20,6 +21,9 @@ _SUMS = {
     "mu_change": Sum("mu_change", default=0),
     "sigma_change": Sum("sigma_change", default=0),
 }
+_ADD = f"""INSERT INTO duels_tally AS t (player_id, {", ".join(_SUMS)}) VALUES (?{", ?" * len(_SUMS)})
+    ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}
+    RETURNING {", ".join(_SUMS)}"""
 
 
 def _share(seat: Row) -> dict[str, int]:
@@ -36,12 +40,8 @@ def _share(seat: Row) -> dict[str, int]:
 
 
 def lock(players: Iterable[int]) -> dict[int, Tally]:
-    ids = sorted(set(players))
-    if not ids:
-        return {}
-    Tally.objects.bulk_create([Tally(player_id=player) for player in ids], ignore_conflicts=True)
-    locked = Tally.objects.filter(player_id__in=ids).order_by("player_id").select_for_update(no_key=True)
-    return {tally.player_id: tally for tally in locked}
+    """In order of id, making any that is missing. Adding nothing does both."""
+    return {player: _add(player, {}) for player in sorted(set(players))}
 
 
 def count_seats(changes: list[Change]) -> None:
@@ -50,9 +50,13 @@ def count_seats(changes: list[Change]) -> None:
         if after and after["over_at"]:
             moves[after["player_id"]].update(_share(after))
             moves[after["player_id"]].subtract(_share(before) if before else {})
-    for player in lock(moves):
-        sums = {column: F(column) + int(amount) for column, amount in moves[player].items() if amount}
-        Tally.objects.filter(player_id=player).update(**sums)
+    for player in sorted(moves):
+        _add(player, moves[player])
+
+
+def _add(player: int, amounts: Mapping[str, int]) -> Tally:
+    [sums] = sql.execute(_ADD, [player, *(int(amounts.get(column, 0)) for column in _SUMS)])
+    return Tally(player_id=player, **dict(zip(_SUMS, sums, strict=True)))
 
 
 def check() -> Iterator[Fault]:
@@ -98,8 +102,9 @@ def _by_player(rows: Iterable[Sequence[int]]) -> dict[int, Row]:
 
 
 def _batches() -> Iterator[list[int]]:
-    ids = Player.objects.order_by("id").values_list("id", flat=True)
-    last = 0
-    while batch := list(ids.filter(id__gt=last)[:PLAYERS_PER_BATCH]):
-        yield batch
-        last = batch[-1]
+    """Everyone with an account, and any tally that has none."""
+    accounts = Player.objects.values_list("id", flat=True)
+    ids = sorted(
+        [*accounts, *Tally.objects.exclude(player_id__in=accounts).values_list("player_id", flat=True)]
+    )
+    return (ids[start : start + PLAYERS_PER_BATCH] for start in range(0, len(ids), PLAYERS_PER_BATCH))

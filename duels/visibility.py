@@ -133,6 +133,7 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
     return shapes.Game(
         duel=duel.id,
         player=name,
+        first=game.player == duel.first,
         step=game.step,
         phase=phase,
         points=game.points,

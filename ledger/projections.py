@@ -10,6 +10,8 @@ from typing import Any, Generic, TypeVar
 
 from django.db import connection, models
 
+from ledger import sql
+
 State = TypeVar("State")
 Row = dict[str, Any]
 Rows = dict[Any, Row]  # by primary key
@@ -67,7 +69,7 @@ class Projection(Generic[State]):
 
     @cached_property
     def _delete(self) -> str:
-        matches = " AND ".join(f'"{column}" = %s' for column in self._key_columns)
+        matches = " AND ".join(f'"{column}" = ?' for column in self._key_columns)
         return f"DELETE FROM {self.table} WHERE {matches}"
 
     @cached_property
@@ -75,7 +77,7 @@ class Projection(Generic[State]):
         columns, keys = (", ".join(f'"{c}"' for c in names) for names in (self._columns, self._key_columns))
         updates = ", ".join(f'"{c}" = excluded."{c}"' for c in self._columns if c not in self._key_columns)
         return (
-            f"INSERT INTO {self.table} ({columns}) VALUES ({', '.join(['%s'] * len(self._columns))})"
+            f"INSERT INTO {self.table} ({columns}) VALUES ({', '.join(['?'] * len(self._columns))})"
             f" ON CONFLICT ({keys}) DO {f'UPDATE SET {updates}' if updates else 'NOTHING'}"
         )
 
@@ -83,10 +85,9 @@ class Projection(Generic[State]):
         if rows:
             adapt = connection.ops.adapt_datetimefield_value
             values = ([row[column] for column in columns] for row in rows)
-            with connection.cursor() as cursor:
-                cursor.executemany(
-                    statement, [[adapt(v) if isinstance(v, datetime) else v for v in row] for row in values]
-                )
+            sql.execute_many(
+                statement, [[adapt(v) if isinstance(v, datetime) else v for v in row] for row in values]
+            )
 
 
 def difference(stored: Rows, expected: Rows) -> str | None:

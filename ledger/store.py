@@ -1,8 +1,4 @@
-"""Reading streams, and the one way to append to them.
-
-The statements that every action runs are plain SQL: the ORM takes longer to build them than the database
-takes to run them.
-"""
+"""Reading streams, and the one way to append to them."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -10,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
+import msgspec
 from django.db import connection
 
-from ledger import chain
+from ledger import chain, sql
 from ledger.chain import Record
 from ledger.kinds import Kind
 from ledger.models import Event, Stream
@@ -21,7 +18,14 @@ State = TypeVar("State")
 
 ID_PATTERN = "[0-9a-z]{1,32}"
 _ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # nothing that is easily misread
-_EVENTS_PER_INSERT = 500
+_INSERT_HEAD = "INSERT INTO ledger_stream (version, hash, state, sealed, id, kind) VALUES (?, ?, ?, ?, ?, ?)"
+_UPDATE_HEAD = (
+    "UPDATE ledger_stream SET version = ?, hash = ?, state = ?, sealed = ? WHERE id = ? AND kind = ?"
+)
+_INSERT_EVENTS = "INSERT INTO ledger_event (stream_id, version, type, at, data, hash)"
+# One parameter for any number of events, so that one prepared statement serves them all.
+_INSERT_FROM_JSON = f"""{_INSERT_EVENTS}
+    SELECT r->>0, (r->>1)::int, r->>2, r->>3, r->>4, r->>5 FROM jsonb_array_elements(?::jsonb) r"""
 
 
 class NoSuchStream(LookupError):
@@ -81,21 +85,14 @@ def read_records(stream: str, *, after: int = 0, limit: int | None = None) -> li
 
 def _for_update() -> str:
     # A plain FOR UPDATE would deadlock with the foreign key checks of events.
-    return " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+    return " FOR NO KEY UPDATE" if sql.is_postgresql() else ""
 
 
 def _head(kind: Kind[State], stream: str, suffix: str) -> Head[State]:
-    row = None
-    if is_id(stream):
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "SELECT version, hash, state FROM ledger_stream WHERE id = %s AND kind = %s" + suffix,
-                [stream, kind.name],
-            )
-            row = cursor.fetchone()
-    if row is None:
-        raise NoSuchStream(kind.name, stream)
-    return Head(kind, stream, row[0], row[1], kind.load(row[2]))
+    statement = f"SELECT version, hash, state FROM ledger_stream WHERE id = ? AND kind = ?{suffix}"
+    for version, hash, state in sql.execute(statement, [stream, kind.name]) if is_id(stream) else ():
+        return Head(kind, stream, version, hash, kind.load(state))
+    raise NoSuchStream(kind.name, stream)
 
 
 def _append(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> None:
@@ -109,34 +106,30 @@ def _append(head: Head[State], state: State | None, events: Sequence[object], at
         head.version += 1
         head.hash = chain.digest(head.hash, head.id, head.version, type, stamp, data)
         records.append(Record(head.id, head.version, type, stamp, data, head.hash))
-    _write_head(head, is_new)
-    insert_records(records)
+    _write(head, records, is_new)
     for projection, before in zip(kind.projections, rows_before, strict=True):
         changes = projection.write(before, projection.rows(state))
         if changes and projection.on_append:
             projection.on_append(changes)
 
 
-def _write_head(head: Head[State], is_new: bool) -> None:
-    statement = (
-        "INSERT INTO ledger_stream (version, hash, state, sealed, id, kind) VALUES (%s, %s, %s, %s, %s, %s)"
-        if is_new
-        else "UPDATE ledger_stream SET version = %s, hash = %s, state = %s, sealed = %s"
-        " WHERE id = %s AND kind = %s"
-    )
+def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
     kind, state = head.kind, head.state
-    with connection.cursor() as cursor:
-        cursor.execute(
-            statement, [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
-        )
+    statement = _INSERT_HEAD if is_new else _UPDATE_HEAD
+    values = [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
+    if sql.is_postgresql():  # in one round trip
+        sql.execute(f"WITH head AS ({statement}) {_INSERT_FROM_JSON}", [*values, _as_json(records)])
+    else:
+        sql.execute(statement, values)
+        insert_records(records)
 
 
 def insert_records(records: Sequence[Record]) -> None:
-    with connection.cursor() as cursor:
-        for start in range(0, len(records), _EVENTS_PER_INSERT):
-            batch = records[start : start + _EVENTS_PER_INSERT]
-            cursor.execute(
-                "INSERT INTO ledger_event (stream_id, version, type, at, data, hash) VALUES "
-                + ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)),
-                [value for record in batch for value in record],
-            )
+    if sql.is_postgresql():
+        sql.execute(_INSERT_FROM_JSON, [_as_json(records)])
+    else:
+        sql.execute_many(f"{_INSERT_EVENTS} VALUES (?, ?, ?, ?, ?, ?)", records)
+
+
+def _as_json(records: Sequence[Record]) -> str:
+    return msgspec.json.encode(records).decode()

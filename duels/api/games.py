@@ -15,6 +15,8 @@ from duels.web.fields import Input, Integer, Text, read_body
 from duels.web.schema import describe
 from duels.web.views import Endpoint
 
+IS_PUBLIC_ACTION = "duels.is_public_action"  # only those are counted in the metrics
+
 
 class NewGame(Input):
     client_seed = Text(
@@ -61,7 +63,9 @@ class Actions(Endpoint):
     def post(self, request: Request, id: str) -> Response:
         body = read_body(request, Action)
         move = Move(body["action"], body["bets"] and tuple(body["bets"]))
-        return Response(games.act(duel_id=id, player=self.player, move=move, step=body["step"]))
+        game = games.act(duel_id=id, player=self.player, move=move, step=body["step"])
+        request.META[IS_PUBLIC_ACTION] = not game.first
+        return Response(game)
 
 
 class Game(Endpoint):

@@ -3,7 +3,14 @@
 import hashlib
 import secrets
 
+from django.db import DEFAULT_DB_ALIAS
+
 from duels.players.models import Player, Token
+from ledger import sql
+
+_LOADED = ("id", "username", "is_staff", "is_active", "is_bot")
+_OWNER = """SELECT p.id, p.username, p.is_staff, p.is_bot FROM players_token t
+    JOIN players_player p ON p.id = t.player_id WHERE t.digest = ? AND p.is_active"""
 
 
 def digest(token: str) -> str:
@@ -17,7 +24,10 @@ def issue(player: Player) -> str:
 
 
 def owner(token: str) -> Player | None:
-    return Player.objects.filter(tokens=digest(token), is_active=True).first()
+    """With only the fields that most requests need. Django loads any other when it is first read."""
+    for id, username, is_staff, is_bot in sql.execute(_OWNER, [digest(token)]):
+        return Player.from_db(DEFAULT_DB_ALIAS, _LOADED, (id, username, bool(is_staff), True, bool(is_bot)))
+    return None
 
 
 def revoke(token: str) -> None:

@@ -1,6 +1,5 @@
 """The one write path: lock the stream, read the clock, end what is overdue, decide, append, project."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -8,13 +7,11 @@ from datetime import datetime
 from django.utils import timezone
 
 from duels import selectors
-from duels.models import Seed
 from duels.projections import DUELS
 from duels.rules import commands, referee
 from duels.rules.duel import Duel
 from duels.rules.refusals import Refusal
-from duels.rules.shoe import SEED_BYTES
-from duels.services import outages, ratings
+from duels.services import outages, ratings, seeds
 from ledger import store
 from ledger.locks import lock_name, writing
 
@@ -35,7 +32,7 @@ class LockedDuel:
         was_over = self.state.is_over
         self._head.append(referee.decide(self.state, command, self.now, self._seed), self.now)
         if self.state.is_over and not was_over:
-            Seed.objects.filter(duel=self.state.id).delete()
+            seeds.forget(self.state.id)
             if referee.may_be_rated(self.state) and not outages.overlap(self.state.clocks_run_out):
                 self.run(commands.Rate(ratings.changes(self.state)))
         return self.state
@@ -49,17 +46,15 @@ class LockedDuel:
 
 
 def create(opening: commands.Open) -> LockedDuel:
-    now, seed = timezone.now(), secrets.token_bytes(SEED_BYTES)
+    now, seed = timezone.now(), seeds.make(opening.duel)
     head = store.create(DUELS, opening.duel, referee.open_duel(opening, now, seed), now)
-    Seed.objects.create(duel=opening.duel, secret=seed.hex())
     return LockedDuel(head, now, seed)
 
 
 def lock(duel_id: str) -> LockedDuel:
     head = store.lock(DUELS, duel_id)
-    secret = head.state.server_seed or Seed.objects.get(duel=duel_id).secret
     # The clock is read after the wait for the lock, so that waiting can never buy time.
-    return LockedDuel(head, timezone.now(), bytes.fromhex(secret))
+    return LockedDuel(head, timezone.now(), seeds.of(head.state))
 
 
 @contextmanager

@@ -1,13 +1,10 @@
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-import msgspec
 from django.http import HttpResponse
 from rest_framework import permissions, serializers
 from rest_framework.request import Request
 
 from duels import models as duel_models
-from duels import selectors as duel_selectors
 from duels.api import live as duel_live
 from duels.players.models import Player
 from duels.projections import DUELS
@@ -18,9 +15,8 @@ from duels.web.live.views import stream
 from duels.web.schema import describe_stream
 from duels.web.views import Endpoint
 from ledger import store
-from tournaments import models, selectors, shapes
+from tournaments import selectors, shapes
 from tournaments.projections import TOURNAMENTS
-from tournaments.selectors.tournaments import UNFINISHED
 
 MAX_SUBJECTS = 32
 _PROFILE = ("username", "is_staff", *(f"tally__{field.attname}" for field in duel_models.Tally._meta.fields))
@@ -33,48 +29,18 @@ def _tournament_picture(tournament_id: str, version: int) -> Picture:
     return {None: [whole, *(event("match", match, key=match.id) for match in matches)]}
 
 
-class _Waiting(NamedTuple):
-    """What `selectors.me` reads for one player."""
-
-    profile: Sequence[object]
-    to_play: list[str]
-    waiting: list[str]
-    invitations: list[str]
-    tournaments: list[str]
+_Stamp = tuple[Sequence[object], selectors.Agenda]
 
 
-def _me_stamps(players: Sequence[int]) -> dict[int, _Waiting]:
+def _me_stamps(players: Sequence[int]) -> dict[int, _Stamp]:
+    agendas = selectors.agendas(players)
     profiles = Player.objects.filter(id__in=players).values_list("id", *_PROFILE)
-    found = {row[0]: _Waiting(row, [], [], [], []) for row in profiles}
-    seats = duel_models.Seat.objects.filter(player_id__in=players, over_at=None).order_by("duel__opened_at")
-    for player, duel, to_play in seats.values_list("player_id", "duel_id", "to_play"):
-        (found[player].to_play if to_play else found[player].waiting).append(duel)
-    invited = duel_models.Duel.objects.filter(invited_id__in=players).order_by("opened_at")
-    for guest, duel in invited.values_list("invited_id", "id"):
-        assert guest
-        found[guest].invitations.append(duel)
-    entries = models.Entry.objects.filter(
-        player_id__in=players, tournament__status__in=UNFINISHED, absent=False
-    ).order_by("tournament__created_at")
-    for player, tournament in entries.values_list("player_id", "tournament_id"):
-        found[player].tournaments.append(tournament)
-    return found
+    return {profile[0]: (profile, agendas[profile[0]]) for profile in profiles}
 
 
-def _me_pictures(stamps: Mapping[int, _Waiting]) -> dict[int, Picture]:
+def _me_pictures(stamps: Mapping[int, _Stamp]) -> dict[int, Picture]:
     players = Player.objects.filter(id__in=list(stamps)).select_related("tally")
-    return {player.pk: {player.pk: [event("me", _me(player, stamps[player.pk]))]} for player in players}
-
-
-def _me(player: Player, found: _Waiting) -> shapes.Me:
-    return shapes.Me(
-        **msgspec.structs.asdict(duel_selectors.profile(player)),
-        is_staff=player.is_staff,
-        to_play=found.to_play,
-        waiting=found.waiting,
-        invitations=found.invitations,
-        tournaments=found.tournaments,
-    )
+    return {p.pk: {p.pk: [event("me", selectors.me(p, stamps[p.pk][1]))]} for p in players}
 
 
 TOURNAMENT = Source(

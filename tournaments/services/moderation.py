@@ -28,7 +28,7 @@ def erase(*, player: Player, by: Player | None) -> None:
 
 def _withdraw_everywhere(player: Player, withdrawal: commands.Withdraw) -> None:
     # A refusal means that it is over, or is a duel under way, which its clock will end.
-    for tournament_id in selectors.unfinished_of(player.pk, absent_too=True):
+    for tournament_id in selectors.unfinished_of(player.pk):
         with suppress(Refusal):
             writer.run(tournament_id, withdrawal)
     for duel_id in duel_selectors.invitations(player.pk):

@@ -3,7 +3,7 @@ from random import Random
 from duels import visibility
 from duels.rules import commands as c
 from duels.rules.game import Move
-from duels.services import writer
+from duels.services import seeds
 from duels.strategy.advice import best_action
 from tests.duels.rules.table import ADA, BOB, Table
 
@@ -17,7 +17,7 @@ def play_at_best(table, player, bets):
 
 
 def test_the_review_prices_each_choice_once_the_duel_is_over(ada, bob, anyone, monkeypatch):
-    monkeypatch.setattr(writer.secrets, "token_bytes", bytes)  # the seed of zeros: 2C 9C against an ace
+    monkeypatch.setattr(seeds.secrets, "token_bytes", bytes)  # the seed of zeros: 2C 9C against an ace
     duel = ada.open(against=bob)
     ada.start(duel)
     ada.act(duel, "deal", bets=[0, 1_000, 0])

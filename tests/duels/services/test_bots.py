@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from duels import selectors
-from duels.services import bots, writer
+from duels.services import bots, seeds
 from ledger.verify import verify
 from tests.helpers import duelctl, eventually
 from tests.tournaments.evening import Evening, wait, work
@@ -36,7 +36,7 @@ def test_the_house_sits_down_at_once_is_marked_and_plays_second_unrated(ada):
 
 
 def test_the_bots_choices_do_not_depend_on_the_first_game(ada, monkeypatch):
-    monkeypatch.setattr(writer.secrets, "token_bytes", bytes)
+    monkeypatch.setattr(seeds.secrets, "token_bytes", bytes)
     monkeypatch.setattr(bots, "_luck", lambda duel_id, bot: 0.5)
     firsts, seconds = set(), set()
     for first_game in (ada.leave, ada.play, lambda duel: ada.play(duel, bet=1_500)):

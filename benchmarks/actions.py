@@ -1,0 +1,135 @@
+"""Actions a second against the textbook app, latency, a long history, a wave of deadlines, and memory."""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import psutil
+
+from benchmarks import load
+from benchmarks.harness import Report, beside, new_site, percentile
+
+CONNECTIONS = 16  # as the baseline's
+PACED_CONNECTIONS = 200
+WAVE = 1_000
+
+
+def textbook(site, seconds):
+    """Its actions a second, on an empty database beside ours."""
+    with beside(site, "baseline") as scratch:
+        url = scratch.env.get("DATABASE_URL", f"sqlite:///{scratch.folder}/{time.time_ns()}.sqlite3")
+        command = [
+            sys.executable,
+            Path(__file__).parent / "baseline/run.py",
+            "--rounds=1",
+            f"--seconds={seconds}",
+        ]
+        done = subprocess.run(
+            command, env=scratch.env | {"DATABASE_URL": url}, capture_output=True, text=True
+        )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["textbook"]["requests_per_s"]
+
+
+def flat_out(tables, seconds):
+    return len(load.run(tables[:CONNECTIONS], seconds)) / seconds
+
+
+def wave_of_deadlines(players):
+    """Seconds from their common deadline to the last penalty."""
+    import time_machine
+    from django.conf import settings
+    from django.utils import timezone
+
+    from duels.models import Duel
+    from duels.players import accounts
+    from duels.services import games, tables
+    from ledger.models import Event
+
+    # Second games of rated duels, so that each ending also finishes a duel and moves two ratings.
+    field, duels = [accounts.find(player.name) for player in players], []
+    deadline = timezone.now() + timedelta(seconds=45)
+    with time_machine.travel(deadline - timedelta(seconds=settings.RULES.game_seconds), tick=False):
+        for index in range(WAVE):
+            for player in (field[2 * index % len(field)], field[(2 * index + 1) % len(field)]):
+                duel = tables.quick_match(player=player)[0]
+                games.start(duel_id=duel.id, player=player)
+                if not duel.is_full:
+                    games.act(duel_id=duel.id, player=player, move=games.Move("leave"))
+            duels.append(duel.id)
+    assert timezone.now() < deadline, "Setting up took too long."
+    while Duel.objects.filter(
+        id__in=duels, status="active"
+    ).exists() and timezone.now() < deadline + timedelta(minutes=2):
+        time.sleep(0.5)
+    # An event's time is when it was decided, so the poll that saw them all committed is the honest end.
+    seen = timezone.now()
+    penalties = Event.objects.filter(stream_id__in=duels, type="penalty_applied").values_list("at", flat=True)
+    assert sum(datetime.fromisoformat(at) >= deadline for at in penalties) == WAVE
+    return (seen - deadline).total_seconds()
+
+
+def megabytes(site):
+    return (
+        sum(process.memory_info().rss for process in [psutil.Process(site.process.pid), *site.children()])
+        / 1e6
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=5, help="length of one run")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each case")
+    options, report = parser.parse_args(), Report()
+    if not shutil.which("wrk"):
+        sys.exit("The baseline needs wrk on the PATH, and pip install -e '.[benchmarks]'.")
+    with new_site() as site, beside(site, "short") as short:
+        from benchmarks import history
+        from duels.models import Outage
+
+        names = [f"player{number}" for number in range(2 * PACED_CONNECTIONS)]
+        history.fill(100_000)
+        site.duelctl("backup", site.folder / "short.backup")
+        short.duelctl("restore", site.folder / "short.backup")
+        history.fill(900_000)
+        players = site.players(*names)
+        tables = {
+            site: load.tables_for(site.serve(processes=2).url, players),
+            short: load.tables_for(short.serve(processes=2).url, short.players(*names)),
+        }
+        for each in tables.values():
+            flat_out(each, 2)  # to warm up
+        rounds = [
+            (textbook(site, options.seconds), *(flat_out(each, options.seconds) for each in tables.values()))
+            for _ in range(options.rounds)
+        ]
+        short.kill()
+        theirs, long, ours = map(statistics.median, zip(*rounds, strict=True))
+        report.figure("The textbook app", theirs, "a second")
+        report.figure("Actions, with 100,000 events of history", ours, "a second")
+        report.figure("  against the textbook app", ours / theirs, "times", at_least=2)
+        report.figure("Slower with 1,000,000 events", 100 * (1 - long / ours), "%", at_most=10)
+
+        waits = load.run(tables[site], 3 * options.seconds, ours / 2)
+        report.figure(
+            f"Median at half that load ({len(waits) / 3 / options.seconds:,.0f} a second)",
+            percentile(waits, 50),
+            "ms",
+        )
+        report.figure("p99 at half that load", percentile(waits, 99), "ms", at_most=50)
+        report.figure(
+            "1,000 games due at once, to the last penalty", wave_of_deadlines(players), "s", at_most=5
+        )
+        report.figure("Outages recorded", Outage.objects.count(), at_most=0)
+        report.figure("Memory of the whole server", megabytes(site), "MB", at_most=500)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
