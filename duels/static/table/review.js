@@ -41,7 +41,7 @@ function table(name, decisions) {
   return element(
     "div",
     {},
-    element("h3", {}, fill(gettext("%(name)s gave up %(total)s"), { name, total })),
+    element("h3", {}, fill(gettext("%(name)s: %(total)s in all"), { name, total })),
     element("table", { class: "review" }, row("th", ["#", gettext("Cards"), gettext("Dealer"), gettext("Choice"), gettext("Cost")]), ...rows),
   );
 }
