@@ -1,14 +1,18 @@
-from collections.abc import Callable
+from typing import Any
 
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
 from django.utils import timezone, translation
 
+from config import errors
+from config.proxies import Handler
+from duels.players.limits import TooMany
 from duels.rules.refusals import Invalid
-from duels.web import problems
+from duels.web import problems, throttles
 from tournaments.rules.schedule import is_zone
 
-Handler = Callable[[HttpRequest], HttpResponse]
+HEALTH_PATHS = ("/healthz", "/readyz")
 POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
 # Swagger UI sets styles inline and draws its icons from data URLs. Its scripts are held as strictly as ours.
 DOCS_POLICY = f"{POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
@@ -29,11 +33,49 @@ def site(get_response: Handler) -> Handler:
         else:
             request.path_info = path
             response = get_response(request) if path.startswith("/api/") else _on_page(request, get_response)
+        if 400 <= response.status_code < 500:
+            response = _charged_late(request, response)
         response.setdefault("Cache-Control", "no-store")  # a shared cache must never keep a hidden game
         response.setdefault("Content-Security-Policy", DOCS_POLICY if path == "/api/v1/docs" else POLICY)
         return response
 
     return middleware
+
+
+class PageLimits:
+    """Rate limits for all but the API, which has to read its token first: see `throttles.Throttle`."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        if request.path_info in HEALTH_PATHS:
+            throttles.exempt(request)
+        elif not hasattr(view, "cls"):  # as DRF's views have
+            try:
+                throttles.charge(request)
+            except TooMany as refusal:
+                return errors.too_many(request, refusal)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """The admin's sign-in form knows nothing of the lockout."""
+        return errors.too_many(request, error) if isinstance(error, TooMany) else None
+
+
+def _charged_late(request: HttpRequest, refused: HttpResponse) -> HttpResponse:
+    """A bad token or an unknown route is refused before any limit sees it, but must count too."""
+    is_bad_token = refused.status_code == 401 and "HTTP_AUTHORIZATION" in request.META
+    try:
+        throttles.charge(request, is_bad_token=is_bad_token)
+    except TooMany as refusal:
+        return errors.too_many(request, refusal)
+    except (OperationalError, InterfaceError):
+        pass  # the session cannot be read, and the refusal stands
+    return refused
 
 
 def _on_page(request: HttpRequest, get_response: Handler) -> HttpResponse:
@@ -48,6 +90,8 @@ def _in_admin(request: HttpRequest, get_response: Handler) -> HttpResponse:
         request.path_info = "/admin/"
     if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
         return HttpResponseBadRequest("A NUL character cannot be searched for.")
+    if request.path_info.startswith("/admin/password_change"):
+        return HttpResponseRedirect("/password")  # Django's own page has no lockout, and ends no token
     zone = request.COOKIES.get("timezone")
     with timezone.override(zone if is_zone(zone) else "UTC"):
         return get_response(request)

@@ -5,6 +5,7 @@ import pytest
 import time_machine
 from django.db import connection
 
+from duels.players import limits
 from ledger import guards
 from tests.api import Api
 from tests.server import Site
@@ -13,6 +14,19 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _unlimited(request, monkeypatch):
+    """A lease is a query now and then, which would upset the tests that count them."""
+    if "rate_limits" not in request.fixturenames:
+        monkeypatch.setattr(limits, "spend", lambda limit, who: None)
+
+
+@pytest.fixture
+def rate_limits(db, monkeypatch):
+    """The real limits, with nothing leased yet. Real servers under test always have them."""
+    monkeypatch.setattr(limits, "_allowances", limits.Allowances())
 
 
 @pytest.fixture

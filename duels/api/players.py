@@ -25,6 +25,10 @@ class PasswordChange(Input):
     new = Text(max_length=MAX_PASSWORD_LENGTH)
 
 
+def _address(request: Request) -> str:
+    return str(request.META["REMOTE_ADDR"])
+
+
 def _new_token(player: Player) -> Response:
     return Response(shapes.NewToken(player.username, tokens.issue(player)), 201)
 
@@ -35,7 +39,7 @@ class Players(Endpoint):
 
     @describe("players_create", "Sign up", shapes.NewToken, status=[201], body=Credentials)
     def post(self, request: Request) -> Response:
-        return _new_token(accounts.sign_up(**read_body(request, Credentials)))
+        return _new_token(accounts.sign_up(address=_address(request), **read_body(request, Credentials)))
 
 
 class Tokens(Endpoint):
@@ -44,7 +48,7 @@ class Tokens(Endpoint):
 
     @describe("players_sign_in", "Sign in", shapes.NewToken, status=[201], body=Credentials)
     def post(self, request: Request) -> Response:
-        return _new_token(accounts.sign_in(**read_body(request, Credentials)))
+        return _new_token(accounts.sign_in(address=_address(request), **read_body(request, Credentials)))
 
 
 class CurrentToken(Endpoint):
@@ -65,7 +69,8 @@ class Password(Endpoint):
     @describe("players_password", "Change my password, ending other sign-ins", None, body=PasswordChange)
     def post(self, request: Request) -> Response:
         token = request.auth if isinstance(request.auth, str) else None
-        accounts.change_password(player=self.player, keep_token=token, **read_body(request, PasswordChange))
+        body = read_body(request, PasswordChange)
+        accounts.change_password(player=self.player, address=_address(request), keep_token=token, **body)
         if not token:
             update_session_auth_hash(request._request, self.player)
         return Response(status=204)

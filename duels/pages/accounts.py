@@ -12,8 +12,16 @@ from django.views.generic import FormView
 
 from duels.pages.refusals import RefusableForm, password_field
 from duels.players import accounts
+from duels.players.limits import TooMany
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
+
+
+def _refused(view: FormView[Any], form: RefusableForm, refusal: Refusal) -> HttpResponse:
+    response = view.render_to_response(view.get_context_data(form=form), status=form.refuse(refusal))
+    if isinstance(refusal, TooMany):
+        response["Retry-After"] = refusal.retry_after
+    return response
 
 
 class Credentials(RefusableForm):
@@ -27,7 +35,7 @@ class Entrance(RedirectURLMixin, FormView[Credentials]):
     form_class = Credentials
     next_page = "/"
 
-    def admit(self, username: str, password: str) -> Player:
+    def admit(self, username: str, password: str, address: str) -> Player:
         raise NotImplementedError
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -40,24 +48,24 @@ class Entrance(RedirectURLMixin, FormView[Credentials]):
 
     def form_valid(self, form: Credentials) -> HttpResponse:
         try:
-            login(self.request, self.admit(**form.cleaned_data))
+            login(self.request, self.admit(address=self.request.META["REMOTE_ADDR"], **form.cleaned_data))
         except Refusal as refusal:
-            return self.render_to_response(self.get_context_data(form=form), status=form.refuse(refusal))
+            return _refused(self, form, refusal)
         return HttpResponseRedirect(self.get_success_url())
 
 
 class SignUp(Entrance):
     template_name = "accounts/signup.html"
 
-    def admit(self, username: str, password: str) -> Player:
-        return accounts.sign_up(username=username, password=password)
+    def admit(self, username: str, password: str, address: str) -> Player:
+        return accounts.sign_up(username=username, password=password, address=address)
 
 
 class SignIn(Entrance):
     template_name = "accounts/login.html"
 
-    def admit(self, username: str, password: str) -> Player:
-        return accounts.sign_in(username=username, password=password)
+    def admit(self, username: str, password: str, address: str) -> Player:
+        return accounts.sign_in(username=username, password=password, address=address)
 
 
 class SetPassword(PasswordResetConfirmView):
@@ -85,8 +93,10 @@ class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
         player = self.request.user
         assert isinstance(player, Player)
         try:
-            accounts.change_password(player=player, **form.cleaned_data)
+            accounts.change_password(
+                player=player, address=self.request.META["REMOTE_ADDR"], **form.cleaned_data
+            )
         except Refusal as refusal:
-            return self.render_to_response(self.get_context_data(form=form), status=form.refuse(refusal))
+            return _refused(self, form, refusal)
         update_session_auth_hash(self.request, player)
         return HttpResponseRedirect("/password?changed")

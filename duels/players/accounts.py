@@ -10,17 +10,19 @@ from django.db import IntegrityError
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from duels.players import bots, names, tokens
+from duels.players import bots, limits, lockout, names, tokens
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
 
 
-def sign_up(*, username: str, password: str) -> Player:
+def sign_up(*, username: str, password: str, address: str = "") -> Player:
     if not settings.SIGNUP_OPEN:
         raise Refusal("forbidden", "Sign-up is closed on this server. Ask an operator for an account.")
     player = _new_player(username)
-    _set_password(player, password, field="password")
+    _validate_password(player, password, field="password")
+    limits.spend(limits.SIGN_UPS, address)  # only now: a weak password costs nothing to refuse
+    player.set_password(password)
     _save_all([player])
     return player
 
@@ -35,17 +37,21 @@ def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Pla
     return players
 
 
-def sign_in(*, username: str, password: str) -> Player:
-    player = authenticate(username=username, password=password)
+def sign_in(*, username: str, password: str, address: str = "") -> Player:
+    player = authenticate(username=username, password=password, address=address)
     if not isinstance(player, Player):
         raise Refusal("unauthenticated", "Wrong username or password.")
     return player
 
 
-def change_password(*, player: Player, old: str, new: str, keep_token: str | None = None) -> None:
+def change_password(
+    *, player: Player, old: str, new: str, address: str = "", keep_token: str | None = None
+) -> None:
     """Other sessions end by themselves, because Django signs them with the password's hash."""
+    lockout.attempt(player.username, address)
     if not player.check_password(old):
         raise Invalid({"old": "This is not your present password."})
+    lockout.forgive(player.username, address)
     _set_password(player, new, field="new")
     with writing():
         player.save(update_fields=["password"])
@@ -58,6 +64,7 @@ def reset_password(*, player: Player, password: str) -> None:
     _set_password(player, password, field="password")
     with writing():
         player.save(update_fields=["password"])
+        lockout.lift(player.username)
         if had_password:
             tokens.revoke_all(player)
 
@@ -135,11 +142,15 @@ def _new_player(username: str) -> Player:
 
 
 def _set_password(player: Player, password: str, *, field: str) -> None:
+    _validate_password(player, password, field=field)
+    player.set_password(password)
+
+
+def _validate_password(player: Player, password: str, *, field: str) -> None:
     try:
         password_validation.validate_password(password, player)
     except ValidationError as error:
         raise Invalid({field: " ".join(error.messages)}) from None
-    player.set_password(password)
 
 
 def _save_all(players: Sequence[Player]) -> None:

@@ -70,5 +70,16 @@ class Token(models.Model):
         return f"A token of {self.player}"
 
 
+class Counter(models.Model):
+    """How much of a rate limit or a lockout is used up. Losing these rows only forgives."""
+
+    name = models.CharField(primary_key=True, max_length=120)
+    used = models.BigIntegerField()
+    ends_at = models.BigIntegerField(db_index=True, help_text="In seconds since 1970.")
+
+    def __str__(self) -> str:
+        return self.name
+
+
 def id_of(player: Player | None) -> int | None:
     return player.pk if player else None

@@ -1,0 +1,36 @@
+"""Guessing locks one name at one address: never the club at that address, nor the player elsewhere."""
+
+from django.utils.crypto import salted_hmac
+
+from duels.players import counters, limits, names
+
+MAX_FAILURES = 10
+SECONDS = 15 * 60
+
+
+def attempt(username: str, address: str) -> None:
+    """Call before checking a password. It counts as wrong until `forgive`, so racing buys no more guesses."""
+    name = _prefix(username) + address
+    # First, so that hammering at a locked name does not spend what the whole address is allowed.
+    count = counters.read(name)
+    if count.used < MAX_FAILURES:
+        limits.spend(limits.PASSWORDS, address)
+        counters.clear_lapsed()  # with the rate limits off, nobody else does
+        count = counters.add(name, 1, seconds=SECONDS)
+        if count.used <= MAX_FAILURES:
+            return
+    raise limits.TooMany("wrong passwords for this name", until=count.ends_at)
+
+
+def forgive(username: str, address: str) -> None:
+    counters.clear(_prefix(username) + address)
+
+
+def lift(username: str) -> None:
+    """At every address."""
+    counters.clear_all(_prefix(username))
+
+
+def _prefix(username: str) -> str:
+    # Hashed, because people type their password in the wrong box.
+    return f"lockout:{salted_hmac(__name__, names.key(username), algorithm='sha256').hexdigest()[:32]}:"
