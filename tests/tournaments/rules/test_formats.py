@@ -109,6 +109,13 @@ def test_a_qualifying_knockout_stops_when_only_those_who_advance_are_left():
     assert list(hall.ranks.values()) == [1, 2, 3, 4] + [5] * 4 + [9] * 8
 
 
+@pytest.mark.parametrize(("players", "advance", "matches"), [(3, 3, 0), (5, 6, 0), (6, 6, 0), (7, 6, 4)])
+def test_a_qualifying_knockout_is_not_played_if_everyone_advances(players, advance, matches):
+    hall = Hall(players, KNOCKOUT | {"advance": advance}, LEAGUE).play_out()
+    assert len(hall.matches(stage=1)) == matches
+    assert sorted(hall.t.stage.seeds) == list(range(1, min(players, advance) + 1))
+
+
 def test_the_only_player_left_after_a_stage_is_the_champion():
     hall = Hall(3, LEAGUE | {"advance": 2}, KNOCKOUT)
     hall.withdraw(1)

@@ -16,8 +16,10 @@ def rounds(plan: StagePlan, players: int) -> int:
     >>> rounds(StagePlan("single_elimination"), 16), rounds(StagePlan("single_elimination", advance=4), 16)
     (4, 2)
     """
-    needless = plan.advance.bit_length() - 1 if plan.advance and not plan.third_place else 0
-    return max(0, knockout_rounds(players) - needless)
+    if not plan.advance or plan.third_place:
+        return knockout_rounds(players)
+    needless = plan.advance.bit_length() - 1
+    return knockout_rounds(players) - needless if players > plan.advance else 0
 
 
 def lay_out(stage: int, plan: StagePlan, seeds: Sequence[PlayerId]) -> list[e.Event]:
