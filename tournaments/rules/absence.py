@@ -27,12 +27,15 @@ def reinstate(desk: Desk) -> None:
     back = {player for player, entry in t.entries.items() if entry.status == "absent"} - still
     desk.emit(*(e.PlayerReinstated(player) for player in sorted(back)))
     for match in t.matches_of(t.stage):
-        if (
-            match.decided_by == "forfeit"
-            and not match.no_shows
-            and back & (set(match.seated) - {match.winner})
-        ):
+        losers = back.intersection(match.seated) - {match.winner}
+        was_for_absence = not match.no_shows and any(_is_since_return(t, match, player) for player in losers)
+        if match.decided_by == "forfeit" and was_for_absence:
             desk.emit(e.MatchReopened(match.key))
+
+
+def _is_since_return(t: Tournament, match: Match, player: PlayerId) -> bool:
+    """Coming back to a Swiss closes the account of whatever took the player out of it before."""
+    return match.stage > 1 or match.round > t.entries[player].returned_after
 
 
 def _twice_in_a_row(t: Tournament, stage: Stage) -> Iterator[tuple[PlayerId, set[str]]]:
@@ -42,7 +45,7 @@ def _twice_in_a_row(t: Tournament, stage: Stage) -> Iterator[tuple[PlayerId, set
         no_shows = match.no_shows
         for player in match.seated if match.results or match.decided_by != "forfeit" else ():
             if player in no_shows:
-                if player in last_missed:
+                if player in last_missed and _is_since_return(t, match, player):
                     yield player, {last_missed[player], match.key}
                 last_missed[player] = match.key
             elif match.decided_by != "bye":

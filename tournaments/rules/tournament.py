@@ -25,6 +25,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     status: EntryStatus = "entered"
     seed: int | None = None  # as given before the start
     checked_in: bool = False
+    returned_after: int = 0  # the last round paired before they came back to a Swiss
 
 
 class Stage(Struct, frozen=True):
@@ -115,7 +116,9 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
         case e.PlayerEntered():
             t.entries.pop(event.player, None)  # one who returns goes to the back
             t.entries[event.player] = Entry()
-            if t.stages and event.player not in t.stages[0].seeds:
+            if t.stages and event.player in t.stages[0].seeds:
+                t.entries[event.player] = Entry(returned_after=next(reversed(t.matches.values())).round)
+            elif t.stages:
                 t.stages = (replace(t.stages[0], seeds=(*t.stages[0].seeds, event.player)),)
         case e.PlayerSeeded():
             t.entries[event.player] = replace(t.entries[event.player], seed=event.seed)
