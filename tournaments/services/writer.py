@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from duels import selectors as duel_selectors
 from duels import tallies
 from duels.models import Seat
 from duels.players.models import Player
@@ -52,9 +54,14 @@ class LockedTournament:
         return is_unchanged
 
     def record_ended_duels(self, limit: int | None = None) -> list[events.Event]:
-        ended = ended_duels().filter(tournament_id=self.state.id).values_list("duel_id", flat=True)[:limit]
-        duels = store.read_states(DUELS, ended).values()
-        return self.run(commands.Record(tuple(map(_report, duels)))) if duels else []
+        ended = ended_duels().filter(tournament_id=self.state.id).order_by("duel_id")
+        duels = store.read_states(DUELS, ended.values_list("duel_id", flat=True)[:limit])
+        if not duels:
+            return []
+        swept_at = duel_selectors.last_sweep()  # before any outage is looked for, or one could slip between
+        reports = [_report(duel) for _, duel in sorted(duels.items())]
+        sure = [r for r in reports if r.hit_by_outage or not _is_ahead_of_sweep(duels[r.duel], swept_at)]
+        return self.run(commands.Record(tuple(sure)))
 
     def _void(self, struck: dict[str, events.DuelStruck], duels: dict[str, duel_writer.LockedDuel]) -> None:
         tallies.lock(player for duel_id in struck for player in duels[duel_id].state.players)
@@ -105,6 +112,11 @@ def ended_duels() -> QuerySet[OpenDuel]:
 
 def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:
     return {event.duel: event for event in decided if isinstance(event, events.DuelStruck)}
+
+
+def _is_ahead_of_sweep(duel: Duel, swept_at: datetime | None) -> bool:
+    """A clock that ran out since the last sweep did so in a gap that may yet grow into an outage."""
+    return swept_at is not None and any(clock.until > swept_at for clock in duel.clocks_run_out)
 
 
 def _report(duel: Duel) -> commands.DuelReport:
