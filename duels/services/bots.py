@@ -25,7 +25,8 @@ def take_turns(*, paced: bool = True) -> bool:
         # A person who asks for a duel goes first. In a tournament, waiting could make the bot a no-show too.
         Q(Exists(others_done)) | Q(duel__tournament__isnull=False)
     )
-    turns = {seat.duel_id: seat.player for seat in seats.select_related("player")}
+    in_order = seats.select_related("player").order_by("duel_id", "player_id")
+    turns = {seat.duel_id: seat.player for seat in in_order}
     return bool(_playing.do_each(turns, lambda duel_id: _take_turn(duel_id, turns[duel_id], paced)))
 
 

@@ -10,7 +10,7 @@ from ledger.locks import writing
 from tournaments import models
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director
-from tournaments.rules.progress import wants_pairing
+from tournaments.rules.progress import wanting_duels, wants_pairing
 from tournaments.rules.tournament import Tournament
 from tournaments.services import setup, writer
 
@@ -42,7 +42,7 @@ def _next_command(t: Tournament) -> commands.Command:
         return commands.VoidLeftovers()
     if t.status == "open" and (starts_at := t.definition.starts_at):
         return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
-    return commands.OpenDuels(tuple(store.new_id() for _ in range(DUELS_OPENED_PER_STEP)))
+    return commands.OpenDuels(tuple(store.new_id() for _ in wanting_duels(t)[:DUELS_OPENED_PER_STEP]))
 
 
 def _pair_round(tournament_id: str) -> bool:

@@ -49,7 +49,7 @@ def remove(*, schedule_id: str) -> None:
 
 
 def make_due_tournaments() -> None:
-    due = Schedule.objects.filter(due_at__lte=timezone.now())
+    due = Schedule.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "id")
     _making.do_each(due.values_list("id", flat=True), _make_due)
 
 
