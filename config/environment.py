@@ -117,5 +117,22 @@ def database(folder: Path, lock_timeout_seconds: int) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
-        options = {"connect_timeout": 3, "options": f"-c lock_timeout={lock_timeout_seconds}s"}
+        options = _postgres_options(lock_timeout_seconds)
     return config | {"CONN_MAX_AGE": None, "OPTIONS": options | config.get("OPTIONS", {})}
+
+
+def _postgres_options(lock_timeout_seconds: int) -> dict[str, Any]:
+    on_server = {
+        "lock_timeout": f"{lock_timeout_seconds}s",
+        # Takes its locks from a process that is stuck, or whose machine is gone.
+        "idle_in_transaction_session_timeout": f"{2 * lock_timeout_seconds}s",
+    }
+    return {
+        "connect_timeout": 3,
+        # A database whose machine is gone closes nothing, and TCP's own patience lasts up to two hours.
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 11_000,  # in milliseconds: as long as the keepalives take
+        "options": " ".join(f"-c {name}={value}" for name, value in on_server.items()),
+    }

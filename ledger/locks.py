@@ -12,6 +12,10 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
 
+# A reader holds up nobody, so it may think for as long as it likes between queries, as an audit does.
+_BEGIN_SNAPSHOT = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
+)
 _next_writer = threading.Lock()
 
 
@@ -35,7 +39,7 @@ def reading() -> Iterator[None]:
     # Not `atomic`, which on SQLite would begin as a writer.
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        cursor.execute("BEGIN DEFERRED" if is_sqlite else _BEGIN_SNAPSHOT)
         try:
             yield
         finally:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpResponse
 from rest_framework import exceptions
 
@@ -31,6 +31,7 @@ STATUSES: dict[Code, int] = {  # any other code is a conflict, 409
     "server_error": 500,
     "unavailable": 503,
 }
+_IDLE_TOO_LONG = "25P03"  # PostgreSQL ended a transaction whose process had stalled
 logger = logging.getLogger(__name__)
 
 
@@ -57,6 +58,13 @@ def respond(refusal: Refusal) -> HttpResponse:
     return response
 
 
+def is_database_away(error: BaseException) -> bool:
+    """Or busy, or full: whatever is cured by trying again."""
+    if isinstance(error, InternalError):
+        return getattr(error.__cause__, "sqlstate", None) == _IDLE_TOO_LONG
+    return isinstance(error, OperationalError | InterfaceError)
+
+
 def as_refusal(error: BaseException) -> Refusal | None:
     """None for an error that is our own fault."""
     match error:
@@ -74,7 +82,7 @@ def as_refusal(error: BaseException) -> Refusal | None:
             return too_large()
         case TooManyFieldsSent():
             return Invalid({"query": "There are too many parameters."})
-        case OperationalError() | InterfaceError():
+        case _ if is_database_away(error):
             logger.warning("The database did not answer: %s", str(error).partition("\n")[0])
             return unavailable()
     return None

@@ -7,7 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from celery import shared_task
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
+
+from duels.web.problems import is_database_away
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +24,9 @@ def tick(work: Callable[[], None]) -> Any:
             return
         try:
             work()
-        except (OperationalError, InterfaceError) as error:
+        except Exception as error:
+            if not is_database_away(error):
+                raise
             logger.warning("%s must wait for the database: %s", work.__name__, str(error).partition("\n")[0])
             connection.close()
         finally:
