@@ -19,6 +19,7 @@ TICKS = {
 }
 QUEUES = sorted({queue for queue, _ in TICKS.values()})
 TICK_EXPIRES_SECONDS = 5
+BROKER_TIMEOUT_SECONDS = 5
 
 app = Celery("duels", broker=settings.BROKER_URL, include=["duels.tasks", "tournaments.tasks"])
 app.conf.update(
@@ -40,6 +41,10 @@ app.conf.update(
         "polling_interval": 0.1 if settings.BROKER_IS_EMBEDDED else 1,
         # Two sites that share a Redis must not take each other's ticks.
         "global_keyprefix": f"duels:{settings.DATABASES['default']['NAME']}:",
+        # Without these, a Redis that has gone silent is waited for without end.
+        "socket_timeout": BROKER_TIMEOUT_SECONDS,
+        "socket_connect_timeout": BROKER_TIMEOUT_SECONDS,
+        "socket_keepalive": True,
     },
     # With a limit, the thread pool waits up to two seconds between tasks for its own acknowledgements.
     worker_prefetch_multiplier=0,

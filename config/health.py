@@ -1,8 +1,10 @@
-"""For load balancers and monitors."""
+"""Whether the database and the sweep are there: for load balancers, monitors and the web server itself."""
 
+import select
 from datetime import timedelta
+from typing import Any
 
-from django.db import DatabaseError, InterfaceError
+from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
@@ -40,3 +42,15 @@ def _answer(*, needs_sweep: bool) -> HttpResponse:
         detail = "The deadline sweep has not run lately. Check that the worker and beat are running."
         return problems.respond(Refusal("unavailable", detail))
     return JsonResponse({"status": "ok"})
+
+
+def drop_ended_connection(**_: Any) -> None:
+    """Or each thread would refuse one request after PostgreSQL restarts, however much later that came.
+
+    An idle connection has nothing to read unless it was ended. Django's own check costs a query a request.
+    """
+    if connection.vendor == "postgresql" and (held := connection.connection) and not held.closed:
+        poll = select.poll()
+        poll.register(held.fileno(), select.POLLIN)
+        if poll.poll(0):
+            connection.close()

@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
+from django.core.signals import request_started
 
 from config.environment import DEFAULT_PORT
 
@@ -49,6 +50,7 @@ def listen(host: str, port: int) -> socket.socket:
 def run_web(listener: socket.socket) -> None:
     import uvicorn  # here, so that only the process that needs it holds it in memory
 
+    from config.health import drop_ended_connection
     from duels.web.live.hub import hub
 
     class Server(uvicorn.Server):
@@ -64,6 +66,7 @@ def run_web(listener: socket.socket) -> None:
                     connection.transport.abort()
 
     _allow_more_open_files()
+    request_started.connect(drop_ended_connection)
     config = uvicorn.Config(
         "config.asgi:application",
         lifespan="off",
@@ -90,12 +93,14 @@ def _allow_more_open_files() -> None:
 
 def run_worker(queues: Sequence[str]) -> None:
     from celery.beat import EmbeddedService
+    from celery.signals import task_prerun
 
+    from config import watchdog
     from config.celery import TICKS, app
 
     if settings.BROKER_IS_EMBEDDED:
         # The embedded broker is this process's memory, so beat must be one of its threads.
-        EmbeddedService(app, thread=True).start()
+        EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()
     worker = app.Worker(
         queues=queues,
         pool="threads",
@@ -105,16 +110,21 @@ def run_worker(queues: Sequence[str]) -> None:
         without_gossip=True,
         without_heartbeat=True,
     )
+    # A tick counts when it begins, even if it is then skipped for a long one or finds the database away.
+    watchdog.watch(task_prerun, "No tick has come from beat and the broker")
     worker.start()
     sys.exit(worker.exitcode)
 
 
 def run_beat() -> None:
     from celery.beat import Service
+    from celery.signals import after_task_publish
 
+    from config import watchdog
     from config.celery import app
 
-    Service(app).start()
+    watchdog.watch(after_task_publish, "The broker has taken no tick")
+    Service(app, scheduler_cls=app.conf.beat_scheduler).start()  # which does not read the setting by itself
 
 
 def end_with_supervisor() -> None:
