@@ -13,6 +13,8 @@ from pathlib import Path
 from config.processes import STOP_SECONDS, SUPERVISED
 
 RESTART_SECONDS = 1
+MAX_RESTART_SECONDS = 8
+FROZEN_SECONDS = 5
 logger = logging.getLogger(__name__)
 
 
@@ -20,10 +22,12 @@ class Child:
     def __init__(self, *arguments: str, keep_open: Sequence[int] = ()) -> None:
         self.arguments = arguments
         self._keep_open = keep_open
+        self._restart_seconds = RESTART_SECONDS
         self._start()
 
     def _start(self) -> None:
         self._started = time.monotonic()
+        self._frozen_since: float | None = None
         root = str(Path(__file__).resolve().parent.parent)
         python_path = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
         self.process = subprocess.Popen(
@@ -36,12 +40,36 @@ class Child:
         )
 
     def revive(self) -> None:
-        code = self.process.poll()
-        if code is not None and time.monotonic() - self._started > RESTART_SECONDS:
-            logger.warning("The %s process ended with code %d. Starting it again.", self.arguments[0], code)
-            assert self.process.stdin
-            self.process.stdin.close()
+        if self.process.returncode is None:
+            self._look()
+        elif (seconds := time.monotonic() - self._started) > self._restart_seconds:
+            # One that keeps crashing is started less and less often, which leaves the cores to the rest.
+            was_steady = seconds > MAX_RESTART_SECONDS + RESTART_SECONDS
+            longer = min(2 * self._restart_seconds, MAX_RESTART_SECONDS)
+            self._restart_seconds = RESTART_SECONDS if was_steady else longer
+            self._restart()
+
+    def _look(self) -> None:
+        """As `poll`, which cannot see that a process is frozen, perhaps with a lock that the rest need."""
+        changed, status = os.waitpid(self.process.pid, os.WNOHANG | os.WUNTRACED | os.WCONTINUED)
+        if changed and (os.WIFEXITED(status) or os.WIFSIGNALED(status)):
+            self.process.returncode = os.waitstatus_to_exitcode(status)
+        elif changed:
+            self._frozen_since = time.monotonic() if os.WIFSTOPPED(status) else None
+        elif self._frozen_since and time.monotonic() - self._frozen_since > FROZEN_SECONDS:
+            logger.warning("The %s process is frozen. Killing it.", self.arguments[0])
+            self._frozen_since = None
+            self.process.kill()
+
+    def _restart(self) -> None:
+        name, code = self.arguments[0], self.process.returncode
+        logger.warning("The %s process ended with code %d. Starting it again.", name, code)
+        assert self.process.stdin
+        self.process.stdin.close()
+        try:
             self._start()
+        except OSError as error:  # such as no memory, which is no reason to stop those that run
+            logger.error("Cannot start the %s process: %s", name, error)
 
 
 class Supervisor:
