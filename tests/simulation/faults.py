@@ -1,0 +1,63 @@
+"""Crashes: at a statement, at a commit, or just after one, so that its answer is lost."""
+
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from unittest.mock import patch
+
+from django.db import OperationalError, connection
+
+from ledger import sql
+
+
+class Crash(OperationalError):
+    pass
+
+
+class LostAnswer(Crash):
+    pass
+
+
+class Saboteur:
+    """Stands between the services and the database. It strikes at most once in each piece of work."""
+
+    def __init__(self, rng):
+        self.rng = rng
+        self._fuse = self._at_commit = self._on_statement = None
+
+    @contextmanager
+    def installed(self):
+        with ExitStack() as stack:
+            stack.enter_context(connection.execute_wrapper(self._execute))
+            stack.enter_context(patch.object(connection, "commit", partial(self._commit, connection.commit)))
+            for name in ("execute", "execute_many"):  # these statements bypass Django's wrappers
+                stack.enter_context(patch.object(sql, name, partial(self._execute, getattr(sql, name))))
+            yield
+
+    @contextmanager
+    def armed(self, chance, on_statement=None):
+        if self.rng.random() < chance:
+            self._at_commit = self.rng.choice([None, None, None, Crash, LostAnswer, LostAnswer])
+            # An action is a few statements, and moving a tournament on is dozens.
+            self._fuse = None if self._at_commit else self.rng.randrange(self.rng.choice([5, 15, 60]))
+        self._on_statement = on_statement
+        try:
+            yield
+        finally:
+            self._fuse = self._at_commit = self._on_statement = None
+
+    def _execute(self, execute, *arguments, **options):
+        if self._on_statement:
+            self._on_statement()
+        if self._fuse == 0:
+            self._fuse = None
+            raise Crash("at a statement")
+        if self._fuse:
+            self._fuse -= 1
+        return execute(*arguments, **options)
+
+    def _commit(self, commit):
+        fault, self._at_commit = self._at_commit, None
+        if fault is not Crash:
+            commit()
+        if fault:
+            raise fault("at a commit")

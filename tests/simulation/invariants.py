@@ -1,0 +1,146 @@
+"""What must hold whatever happens. Each check reads the ledger, and trusts no service's word."""
+
+from collections import Counter
+from datetime import timedelta
+from functools import partial
+
+from duels import selectors
+from duels.models import Outage, Seed, Tally
+from duels.rules import events as e
+from duels.rules.game import Move
+from duels.rules.refusals import Refusal
+from duels.rules.span import Span
+from ledger.verify import verify
+from tournaments.models import Slot
+from tournaments.rules import events as te
+
+MAX_SLIP = timedelta(seconds=2)  # how far the clock ever goes back
+
+
+def check_news(world):
+    """Returns the streams that have grown since the last time."""
+    history = world.history
+    grown = history.catch_up(partial(_check_event, world))
+    for id in grown:
+        if duel := history.duels.get(id):
+            _check_endings(duel, history.events[id])
+            if world.maybe(0.3):  # looking is slow
+                _check_first_game_is_hidden(world, duel)
+    if grown:
+        for t in history.tournaments.values():
+            _check_matches(history, t)
+    return grown
+
+
+def check_everything(world):
+    _check_acknowledged_actions(world)
+    _check_ratings(world.history)
+    _check_slots(world)
+    _check_outages_cost_nothing(world)
+    live = {duel.id for duel in world.history.live_duels}
+    assert set(Seed.objects.values_list("duel", flat=True)) == live, "a secret seed is lost or left over"
+
+
+def check_ledger():
+    faults = verify().faults
+    assert not faults, f"the ledger has faults: {faults}"
+
+
+def _check_event(world, before, event, at):
+    if isinstance(event, e.ActionTaken):
+        game = before.games[-1]
+        deadline = min(clock.until for clock in (game.clock, game.away) if clock)
+        assert at < deadline, f"an action was accepted too late in {before.id}"
+        action = (before.id, event.player, game.step, Move(event.action, event.bets))
+        is_bot = world.players[event.player].is_bot
+        assert is_bot or action in world.sent, f"the ledger has an action that nobody sent: {action}"
+    elif isinstance(event, e.GameStarted):
+        assert at < before.window.until, f"a start was accepted too late in {before.id}"
+    elif isinstance(event, e.ClockRanOut):
+        assert at >= event.clock.until, f"a game was ended early in {before.id}"
+    elif isinstance(event, e.StartMissed):
+        assert at >= event.window.until, f"a start window was ended early in {before.id}"
+    elif isinstance(event, te.DuelAssigned):
+        assert before.status == "running", f"a duel opened while {before.id} was {before.status}"
+
+
+def _check_endings(duel, events):
+    once = (e.GameEnded, e.PenaltyApplied, e.DuelFinished, e.DuelRated, e.RatingReversed, e.SeedRevealed)
+    seen = Counter((type(event), getattr(event, "player", None)) for event in events if type(event) in once)
+    assert set(seen.values()) <= {1}, f"something ended or was charged twice in {duel.id}: {seen}"
+
+
+def _check_first_game_is_hidden(world, duel):
+    if duel.is_over or not duel.games:
+        return
+    name = world.players[duel.first].username
+    viewer = world.rng.choice([None, world.operator.pk, *(p for p in duel.players if p != duel.first)])
+    look = world.rng.choice(
+        [
+            partial(selectors.game, username=name, viewer=viewer),
+            selectors.ledger,
+            selectors.replay,
+            selectors.review,
+        ]
+    )
+    try:
+        leak = look(duel_id=duel.id)
+    except Refusal as refusal:
+        leak = refusal.code != "hidden"
+    [shown] = selectors.duels([duel.id])
+    assert not any([leak, shown.result, shown.server_seed]), f"the first game of {duel.id} shows"
+
+
+def _check_matches(history, t):
+    busy = Counter(player for match in t.matches.values() if match.open_duel for player in match.players)
+    assert set(busy.values()) <= {1}, f"someone is in two matches of {t.id} at once"
+    assert not t.is_under_way or all(map(t.is_in, busy)), f"someone who is out of {t.id} is still playing"
+    for match in t.matches.values():
+        assert set(match.duels) <= history.duels.keys(), f"{t.id}-{match.key} has a duel that never opened"
+        for result in match.results:
+            duel = history.duels[result.duel]
+            assert duel.status == "finished", f"{t.id}-{match.key} counts {duel.id}, which is {duel.status}"
+            assert result.scores == tuple(map(duel.score_of, match.players)), f"{duel.id} is misrecorded"
+
+
+def _check_acknowledged_actions(world):
+    taken = Counter(
+        (id, event.player, event.step, Move(event.action, event.bets))
+        for id in world.history.duels
+        for event in world.history.events[id]
+        if isinstance(event, e.ActionTaken)
+    )
+    for action in world.acknowledged:
+        assert taken[action] == 1, f"an acknowledged action is in the ledger {taken[action]} times: {action}"
+
+
+def _check_ratings(history):
+    mu, sigma = Counter(), Counter()
+    for event in history.of_type(e.DuelRated, e.RatingReversed):
+        for change in event.changes:
+            mu[change.player] += change.mu
+            sigma[change.player] += change.sigma
+    stored = {tally.player_id: (tally.mu_change, tally.sigma_change) for tally in Tally.objects.all()}
+    for player in stored.keys() | mu.keys():
+        assert stored.get(player) == (mu[player], sigma[player]), f"the rating of {player} is not its changes"
+    for duel in history.duels.values():
+        assert duel.status == "finished" or not duel.rating_changes, f"{duel.id} is {duel.status} but rated"
+
+
+def _check_slots(world):
+    created = [event for event in world.history.of_type(te.TournamentCreated) if event.schedule]
+    made = {(event.schedule, event.definition.starts_at): event.tournament for event in created}
+    assert len(made) == len(created), "a slot made two tournaments"
+    for slot in Slot.objects.all():
+        assert made.get((slot.schedule_id, slot.starts_at)) == slot.tournament, f"{slot} lost its tournament"
+
+
+def _check_outages_cost_nothing(world):
+    """Against the gaps that the simulation made as well as those recorded, in case one was missed."""
+    recorded = [Span(outage.since, outage.until) for outage in Outage.objects.all()]
+    outages = [Span(gap.since + MAX_SLIP, gap.until - MAX_SLIP) for gap in (*world.gaps, *recorded)]
+    for t in world.history.tournaments.values():
+        for result in (result for match in t.matches.values() for result in match.results):
+            clocks = world.history.duels[result.duel].clocks_run_out
+            is_hit = any(outage.overlaps(clock) for outage in outages for clock in clocks)
+            assert not is_hit, f"{t.id} counts {result.duel}, in which a clock ran out across an outage"

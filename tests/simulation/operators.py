@@ -1,0 +1,118 @@
+"""What operators do: tournaments of every format, schedules, and decisions about both."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from tournaments.rules.formats import FORMATS
+from tournaments.services import entries, rulings, schedules, setup
+
+MAX_LIVE_TOURNAMENTS = 3
+
+
+def _stage(rng, format):
+    options = {
+        "single_elimination": {"third_place": rng.random() < 0.5},
+        "double_elimination": {"reset": rng.random() < 0.7},
+        "round_robin": {"groups": rng.randint(1, 2)},
+        "swiss": {"rounds": rng.randint(2, 4)},
+    }
+    match = {"duels": rng.choice([1, 1, 1, 2, 3]), "scoring": rng.choice(["wins", "points"])}
+    return {"format": format, "break_seconds": rng.choice([0, 0, 10]), **match, **options[format]}
+
+
+def _definition(world):
+    """The formats take turns to come first, so that even a short run meets them all."""
+    rng, formats = world.rng, list(FORMATS)
+    world.counts["definitions"] += 1
+    stages = [_stage(rng, formats[world.counts["definitions"] % len(formats)])]
+    if world.maybe(0.3):
+        stages = [stages[0] | {"advance": rng.randint(2, 3)}, _stage(rng, rng.choice(formats))]
+    return {
+        "name": "Cup",
+        "stages": stages,
+        "max_players": 6,
+        "seeding": rng.choice(["random", "rating", "entry"]),
+        "start_seconds": rng.choice([45, 150]),
+        "rules": {"hands": 1, "game_seconds": rng.choice([30, 90])},
+    }
+
+
+def _decide(world, service, **arguments):
+    world.ask(service, by=world.operator, reason="A dispute", **arguments)
+
+
+def create_tournament(world):
+    if len(world.history.live_tournaments) >= MAX_LIVE_TOURNAMENTS:
+        return
+    fields, by = _definition(world), world.operator
+    if world.maybe(0.3):
+        starts_at = timezone.now() + timedelta(seconds=world.rng.randint(20, 90))
+        fields |= {"starts_at": starts_at.isoformat(), "check_in_minutes": world.rng.choice([None, 1])}
+    id = world.ask(setup.create, fields=fields, by=by)
+    assert id, f"a sound definition was refused: {fields}"
+    field = world.rng.sample(world.people, world.rng.randint(2, 5))
+    world.ask(entries.enter, tournament_id=id, players=field, by=by)
+    if world.maybe(0.2):
+        world.ask(entries.fill_with_bots, tournament_id=id, count=1, by=by)
+    if world.maybe(0.2):
+        _decide(world, entries.reseed, tournament_id=id, players=field[::-1])
+    if "starts_at" not in fields:
+        world.ask(setup.start, tournament_id=id, by=by)
+
+
+def keep_schedule(world):
+    cron = f"*/{world.rng.randint(4, 6)} * * * *"
+    if not world.schedules:
+        fields = {"name": "Often", "cron": cron, "opens_minutes": 3, "tournament": _definition(world)}
+        world.schedules.append(world.ask(schedules.add, fields=fields).id)
+    elif world.maybe(0.5):
+        world.ask(schedules.edit, schedule_id=world.schedules[0], fields={"cron": cron})
+    else:
+        world.ask(schedules.set_paused, schedule_id=world.schedules[0], paused=world.maybe(0.3))
+
+
+def rule(world):
+    matches = [(t, match) for t in world.history.tournaments.values() for match in t.matches.values()]
+    if matches:
+        t, match = world.rng.choice(matches)
+        winner = world.players.get(world.rng.choice([*match.players, None]))
+        _decide(world, rulings.rule, match_id=f"{t.id}-{match.key}", winner=winner, cascade=world.maybe(0.5))
+
+
+def void(world):
+    if duels := list(world.history.duels):
+        _decide(world, rulings.void_duel, duel_id=world.rng.choice(duels), cascade=world.maybe(0.5))
+
+
+def extend(world):
+    if live := world.history.live_duels:
+        _decide(world, rulings.extend_window, duel_id=world.rng.choice(live).id, seconds=30)
+
+
+def steer(world):
+    if not (live := world.history.live_tournaments):
+        return
+    t = world.rng.choice(live)
+    if t.status == "paused":
+        _decide(world, rulings.resume, tournament_id=t.id)
+    elif t.status == "open":
+        starts_at = timezone.now() + timedelta(seconds=60)
+        _decide(world, setup.edit, tournament_id=t.id, fields={"starts_at": starts_at.isoformat()})
+    elif world.maybe(0.5):
+        _decide(world, rulings.pause, tournament_id=t.id)
+    elif world.maybe(0.7):
+        _decide(
+            world, entries.disqualify, tournament_id=t.id, player=world.players[world.rng.choice(t.field)]
+        )
+    else:
+        _decide(world, rulings.cancel, tournament_id=t.id, is_atomic=False)
+
+
+def declare_outage(world):
+    until = timezone.now() - timedelta(seconds=world.rng.randint(0, 120))
+    span = {"since": until - timedelta(seconds=world.rng.randint(10, 90)), "until": until}
+    _decide(world, rulings.declare_outage, **span, cascade=world.maybe(0.5), is_atomic=False)
+
+
+WEIGHTS = {create_tournament: 4, keep_schedule: 1, rule: 3, void: 3, extend: 1, steer: 3, declare_outage: 1}

@@ -1,0 +1,106 @@
+"""One simulated site: its people, its clock, its workers, and the unreliable way to reach it."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from duels.players import names
+from duels.players.models import Player
+from duels.rules.refusals import Refusal
+from duels.rules.span import Span
+from duels.services import bots, clocks
+from tests.simulation import invariants
+from tests.simulation.faults import Crash, LostAnswer
+from tests.simulation.history import History
+from tournaments.services import progress, schedules
+
+PEOPLE, CREW = 8, 2
+WORKERS = {
+    "sweep": clocks.sweep,
+    "schedules": schedules.make_due_tournaments,
+    "tournaments": progress.move_all_on,
+    "bots": bots.take_turns,
+}
+
+
+class World:
+    def __init__(self, rng, clock, saboteur):
+        self.rng, self.clock, self.saboteur = rng, clock, saboteur
+        self.history, self.counts = History(), Counter()
+        self.crash_chance = rng.choice([0.05, 0.15, 0.3])
+        self.sent, self.acknowledged = set(), set()  # actions, as (duel, player, step, move)
+        self.echoes = []  # requests that may yet arrive again
+        self.stopped_until, self.schedules, self.gaps = {}, [], []
+        self.latest = self.swept_at = timezone.now()
+        self.players = {}
+        self.people = [self._account(f"p{number}") for number in range(1, PEOPLE + 1)]
+        self.operator = self._account("olga", is_staff=True)
+        self.house = self._account(names.HOUSE, is_bot=True)
+        for number in range(1, CREW + 1):
+            self._account(f"{names.CREW}{number}", is_bot=True)
+
+    def _account(self, name, **flags):
+        """With a set id, since the database's own would depend on what ran before."""
+        id = len(self.players) + 1
+        self.players[id] = Player.objects.create(id=id, username=name, name_key=name, **flags)
+        return self.players[id]
+
+    def maybe(self, chance):
+        return self.rng.random() < chance
+
+    # Requests
+
+    def ask(self, service, /, *, is_atomic=True, **arguments):
+        """The answer, or None if it was refused. A client that gets neither asks again."""
+        request = partial(self._send, partial(service, **arguments), is_atomic)
+        if self.maybe(0.1):
+            self.echoes.append(request)
+        return request()
+
+    def _send(self, call, is_atomic):
+        while True:
+            try:
+                with self.saboteur.armed(self.crash_chance):
+                    answer = call()
+            except Crash as crash:
+                self.counts[type(crash).__name__] += 1
+                grown = invariants.check_news(self)
+                if is_atomic and not isinstance(crash, LostAnswer):
+                    assert not grown, f"a crash left half a transaction in {grown}"
+                continue
+            except Refusal as refusal:
+                self.counts[refusal.code] += 1
+                answer = None
+            invariants.check_news(self)
+            return answer
+
+    # Time
+
+    def pass_time(self, seconds):
+        self.clock.shift(timedelta(seconds=seconds))
+
+    def slip_back(self):
+        self.latest = max(self.latest, timezone.now())
+        self.clock.move_to(self.latest - invariants.MAX_SLIP * self.rng.random())
+
+    # Workers
+
+    def work(self):
+        for name in self.rng.sample(list(WORKERS), len(WORKERS)):
+            if self.stopped_until.get(name, timezone.now()) <= timezone.now():
+                self.run_worker(name)
+
+    def run_worker(self, name):
+        began = timezone.now()
+        # Time moves as it works, so that no two deadlines tie and leave their order to the database.
+        with suppress(Crash), self.saboteur.armed(self.crash_chance, partial(self.pass_time, 1e-5)):
+            WORKERS[name]()
+        if name == "sweep":
+            if began - self.swept_at > timedelta(seconds=settings.OUTAGE_SECONDS) + invariants.MAX_SLIP:
+                self.gaps.append(Span(self.swept_at, began))
+            self.swept_at = timezone.now()
+        invariants.check_news(self)
