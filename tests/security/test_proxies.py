@@ -4,6 +4,7 @@ import pytest
 from django.test import RequestFactory
 
 from config import proxies
+from duels.players.limits import BAD_TOKENS
 from duels.web.live.views import WATCH
 
 PEER, PUBLIC = "10.0.0.1", "https://duels.example.org"
@@ -69,3 +70,16 @@ def test_an_https_site_is_fit_to_deploy_and_never_loops(site, trusted):
     for path in ("/healthz", "/readyz"):
         assert get(path, "http").status_code == site.http.get(site.url + path).status_code == 200
     assert site.sign_up("nina").get("/me")["username"] == "nina"  # plain http, straight to loopback
+
+
+@pytest.mark.server
+def test_behind_a_proxy_each_client_has_its_own_limit_whatever_it_forges(site):
+    site.serve(DUELS_PROXIES=1)
+
+    def get(forwarded_for):
+        headers = {"Authorization": "Bearer unknown", "X-Forwarded-For": forwarded_for}
+        return site.http.get(f"{site.url}/api/v1/me", headers=headers).status_code
+
+    statuses = (get(f"10.0.0.{number % 250}, 192.0.2.1") for number in range(3 * BAD_TOKENS.most))
+    assert 429 in statuses
+    assert get("192.0.2.2") == 401
