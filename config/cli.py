@@ -20,6 +20,8 @@ usage: duelctl COMMAND [options]
   duel        show one duel, decide about it, or verify a saved one
   outage      list and declare outages
   ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
+  backup      save the whole site to one file, even while it runs
+  restore     load a backup onto an empty site, on either database
 
 example:
   duelctl serve --port 8000

@@ -1,0 +1,117 @@
+"""Restoring a backup onto an empty site, in one transaction."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection
+from django.db.models import Model
+from django.utils import timezone
+
+from config.backups import archive, lines, loading
+from config.backups.archive import BackupError
+from duels.models import Heartbeat, Outage
+from duels.players import names
+from duels.players.models import Player
+from duels.projections import DUELS
+from duels.rules import commands
+from duels.rules.events import Note
+from duels.services import outages, writer
+from ledger.chain import Fault
+from ledger.locks import writing
+from ledger.models import Event, Stream
+from ledger.verify import Progress, verify
+from tournaments.models import Schedule
+
+REASON = "The site was restored from a backup."
+
+Bar = Callable[[str, int | None], AbstractContextManager[Progress]]
+
+
+@dataclass
+class Restored:
+    taken_at: datetime
+    players: int
+    streams: int
+    voided: list[str]
+
+
+def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda done: None)) -> Restored:
+    with path.open("rb") as file:
+        _require_empty()
+        # Read through once first, so that a spoiled file is called that, and locks nothing.
+        with bar("Reading", None):
+            streams = sum(
+                isinstance(line, lines.Event) and line.version == 1 for line in archive.read(file)[1]
+            )
+        file.seek(0)
+        header, content = archive.read(file)
+        try:
+            with writing():
+                _clear_site()
+                with bar("Loading", streams) as advance:
+                    loading.load(content, advance)
+                voided = _void_duels_in_flight(header.taken_at)
+                with bar("Verifying", streams) as advance:
+                    if faults := verify(advance).faults:  # after the voids, which unseal duels for the audit
+                        raise faults[0]
+                _reset_sequences()  # late, since no rollback undoes it
+                _record_outage(header)
+                return Restored(header.taken_at, Player.objects.count(), streams, voided)
+        except Fault as fault:
+            raise BackupError(f"Its ledger fails the check. {fault}") from None
+        except (DataError, IntegrityError, OverflowError) as error:
+            raise BackupError(f"The database refuses a row of it: {str(error).splitlines()[0]}") from None
+
+
+def _require_empty() -> None:
+    accounts = Player.objects.exclude(name_key=names.HOUSE, is_bot=True)
+    if accounts.exists() or Stream.objects.exists() or Event.objects.exists() or Schedule.objects.exists():
+        raise BackupError(
+            "This site is not empty. Point DUELS_DATA_DIR at a new folder, or DATABASE_URL at a new database."
+        )
+
+
+def _clear_site() -> None:
+    """Of what a server leaves just by running. One that runs still must wait until the restore is over."""
+    if connection.vendor == "postgresql":
+        # The heartbeat first, as the sweep takes it.
+        models: list[type[Model]] = [Heartbeat, *lines.TABLES.values(), Stream]
+        tables = ", ".join(model._meta.db_table for model in models)
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a long audit is not stuck
+            cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
+    _require_empty()
+    for model in reversed(lines.TABLES.values()):
+        model._default_manager.all().delete()
+
+
+def _void_duels_in_flight(taken_at: datetime) -> list[str]:
+    """They may have ended since the backup, which published their seeds."""
+    sealed = Stream.objects.filter(kind=DUELS.name, sealed=True).order_by("id")
+    duels = list(sealed.values_list("id", flat=True))
+    for duel_id in duels:
+        duel = writer.lock(duel_id)
+        # Dated before any deadline. After one, the rules would first end the duel against someone.
+        due_at = duel.state.due_at
+        duel.now = min(taken_at, due_at - timedelta.resolution) if due_at else taken_at
+        duel.run(commands.Void(Note(REASON)))
+    return duels
+
+
+def _reset_sequences() -> None:
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(lines.TABLES.values())):
+            cursor.execute(statement)
+
+
+def _record_outage(header: lines.Header) -> None:
+    """Nobody could play here since the backup. With a heartbeat, the first sweep records any further wait."""
+    now, gap = timezone.now(), outages.gap_since(header.swept_at, header.taken_at)
+    since = gap.since if gap else header.taken_at
+    if since < now:
+        Outage.objects.create(since=since, until=now, reason=REASON)
+    Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})

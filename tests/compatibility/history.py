@@ -1,0 +1,152 @@
+"""A small site's life, played through the real services, in which every type of event happens."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from duels import selectors as duels
+from duels.players import accounts, bots, tokens
+from duels.rules.game import Move
+from duels.services import bots as bot_turns
+from duels.services import games, tables
+from ledger.models import Event
+from tests.api import Api
+from tests.server import PASSWORD
+from tests.tournaments.evening import Evening, wait, work
+from tournaments.services import entries, moderation, rulings, schedules, setup
+
+MAX_DUELS = 500  # a pair, and an ace for the dealer, each come in far fewer
+SHORT = {"rules": {"hands": 1}}
+
+
+class History:
+    def __init__(self, clock):
+        self.clock = clock
+        self.olga = Api.of("olga", staff=True)
+        self.people = [Api.of(name) for name in ("ada", "bob", "Zoë", "dan")]
+        self.ada, self.bob, self.zoe, self.dan = self.people
+        self.by = {"by": self.olga.player, "reason": "As agreed at the café."}
+
+    def play(self):
+        """Returns what a test needs to carry on."""
+        accounts.reset_password(player=self.ada.player, password=PASSWORD)
+        work()
+        self.rare_cards()
+        self.tables()
+        self.entries()
+        self.overruled_final()
+        self.absence()
+        self.renewed_window()
+        self.outages()
+        return self.unfinished() | {
+            "now": timezone.now().isoformat(),
+            "password": {"username": "ada", "password": PASSWORD},
+            "tokens": {api.name: tokens.issue(api.player) for api in (self.olga, *self.people)},
+        }
+
+    def cup(self, players, *stages, **fields):
+        return Evening(self.olga, players, *stages, **SHORT | fields)
+
+    def later(self, minutes):
+        return (timezone.now() + timedelta(minutes=minutes)).isoformat()
+
+    def rare_cards(self):
+        wanted = {"play_split", "insurance_settled"}
+        for _ in range(MAX_DUELS):
+            if wanted <= set(Event.objects.values_list("type", flat=True)):
+                return
+            duel, player = self.ada.open(against=self.bob), self.ada.player
+            game = games.start(duel_id=duel, player=player)
+            while game.legal:
+                action = next(a for a in ("split", "insure", "stand", "deal") if a in game.legal)
+                move = Move(action, (10, 10, 10) if action == "deal" else None)
+                game = games.act(duel_id=duel, player=player, move=move)
+            self.bob.leave(duel)
+
+    def tables(self):
+        ada, bob = self.ada, self.bob
+        declined = tables.open_table(player=ada.player, opponent=bob.player).id
+        tables.decline(duel_id=declined, player=bob.player)
+        tables.cancel(duel_id=declined, player=ada.player)
+        tables.open_table(player=ada.player, opponent=bob.player)  # left to lapse
+        duel = ada.open(against=bob)
+        rulings.extend_window(duel_id=duel, seconds=60, **self.by)
+        ada.start(duel)
+        games.close_window(duel_id=duel, player=ada.player)
+        ada.start(duel)
+        wait(self.clock, 1_000)
+        wait(self.clock, 90_000)
+        against_house = tables.open_table(player=ada.player, opponent=bots.house()).id
+        ada.leave(against_house)
+        bot_turns.take_turns(paced=False)
+        gone = Api.of("gone")
+        duel = gone.open(against=bob)
+        gone.leave(duel)
+        bob.leave(duel)
+        moderation.erase(player=gone.player, by=self.olga.player)
+
+    def entries(self):
+        cup = self.cup(self.people, start=False, starts_at=self.later(30), check_in_minutes=10)
+        on = {"tournament_id": cup.id, **self.by}
+        setup.edit(fields={"name": "Coppa d'inverno ♠"}, **on)
+        entries.reseed(players=[self.bob.player], **on)
+        for api in self.people[:3]:
+            entries.check_in(tournament_id=cup.id, player=api.player, by=self.olga.player)
+        self.clock.shift(3_600)  # an outage, across the start
+        work()
+        wait(self.clock, 601)
+        rulings.pause(**on)
+        rulings.resume(**on)
+        entries.withdraw(player=self.zoe.player, **on)
+        rulings.cancel(**on)
+        cup = self.cup(self.people[:2])
+        self.ada.start(duel := cup.duel_of("ada"))
+        entries.disqualify(tournament_id=cup.id, player=self.bob.player, **self.by)
+        self.ada.act(duel, "leave")
+        self.bob.leave(duel)
+
+    def overruled_final(self):
+        cup = self.cup(self.people[:2], {"format": "double_elimination"})
+        first = cup.win("ada")
+        cup.win("bob")
+        cup.win("bob")
+        rulings.void_duel(duel_id=first["duels"][0], cascade=True, **self.by)
+        work()
+        rulings.rule(match_id=first["id"], winner=self.ada.player, **self.by)
+        work()
+        cup.play_out()
+
+    def absence(self):
+        cup = self.cup(self.people[:2], {"format": "round_robin", "legs": 2})
+        for _ in range(2):
+            self.ada.leave(duel := cup.duel_of("ada"))
+            wait(self.clock, 601)
+        rulings.void_duel(duel_id=duel, **self.by)
+        work()
+        cup.play_out()
+
+    def renewed_window(self):
+        cups = [self.cup([self.ada, other]) for other in (self.bob, self.dan)]
+        self.ada.start(cups[0].duel_of("ada"))
+        wait(self.clock, 601)
+        for cup in cups:
+            rulings.cancel(tournament_id=cup.id, **self.by)
+
+    def outages(self):
+        cup, since = self.cup(self.people, {"format": "swiss", "rounds": 2}), timezone.now()
+        wait(self.clock, 30)
+        rulings.declare_outage(since=since, until=timezone.now(), **self.by)
+        cup.play_out()
+
+    def unfinished(self):
+        timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}
+        schedules.add(fields=timetable | {"tournament": {"stages": [{"format": "swiss"}]}})
+        cup = self.cup(self.people, name="Unfinished Cup")
+        cup.win("ada")
+        self.bob.start(cup.duel_of("bob"))
+        duel = self.ada.open(against=self.bob)
+        self.ada.play(duel)
+        self.bob.start(duel)
+        self.bob.act(duel, "deal", bets=[10, 0, 0])
+        assert not duels.state(duel).is_over
+        return {"duel": duel, "tournament": cup.id}

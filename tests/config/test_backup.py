@@ -1,0 +1,253 @@
+import gzip
+import hashlib
+import json
+import stat
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connection
+from django.utils import timezone
+
+from config.backups import lines, saving
+from duels.models import Heartbeat, Outage
+from duels.players import accounts, bots
+from duels.players.models import Player
+from ledger import guards
+from ledger.kinds import KINDS
+from ledger.models import Event, Stream
+from ledger.verify import verify
+from tests.api import Api
+from tests.compatibility.history import History
+from tests.helpers import duelctl
+from tests.server import PASSWORD
+from tests.tournaments.evening import Evening, work
+from tournaments.services import schedules
+
+REBUILT = {"ledger.Stream", "duels.Tally"}  # and every registered projection
+LEFT_OUT = {
+    "admin.LogEntry": "Operators' decisions are in the ledger.",
+    "auth.Group": "Unused: staff can use the whole admin.",
+    "auth.Permission": "Made by migrating.",
+    "contenttypes.ContentType": "Made by migrating.",
+    "duels.Heartbeat": "A restore starts it afresh.",
+    "players.Counter": "Losing a rate limit's count only forgives.",
+    "sessions.Session": "People sign in again.",
+}
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "site.jsonl.gz"
+
+
+@pytest.fixture
+def saved(clock, ada, bob, file):
+    """The backup of a small site, which is then emptied."""
+    duel = ada.open(against=bob)
+    ada.play(duel)
+    bob.leave(duel)
+    ada.start(ada.open(against=bob))
+    schedules.add(
+        fields={"name": "Daily", "cron": "0 9 * * *", "tournament": {"stages": [{"format": "swiss"}]}}
+    )
+    duelctl("backup", file)
+    empty_the_site()
+    return file
+
+
+def our_models():
+    return [model for model in apps.get_models() if model._meta.label not in LEFT_OUT]
+
+
+def empty_the_site():
+    connection.check_constraints()  # PostgreSQL alters no table that has checks pending
+    guards.remove(connection)
+    with connection.cursor() as cursor:
+        for model in [*our_models(), Heartbeat]:
+            cursor.execute(f"DELETE FROM {model._meta.db_table}")
+    connection.check_constraints()
+    guards.install(connection)
+
+
+def everything():
+    return {model._meta.label: list(model.objects.order_by("pk").values()) for model in our_models()}
+
+
+def forge(file, change):
+    """With a checksum to match, so that only the checks of the content can object."""
+    content = [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()[:-1]]
+    body = b"".join(json.dumps(line).encode() + b"\n" for line in change(content))
+    end = json.dumps({"is": "end", "sha256": hashlib.sha256(body).hexdigest()})
+    file.write_bytes(gzip.compress(body + end.encode() + b"\n"))
+
+
+def setting(where, **fields):
+    return lambda content: [line | fields if where.items() <= line.items() else line for line in content]
+
+
+def without(where):
+    return lambda content: [line for line in content if not where.items() <= line.items()]
+
+
+def unpacked(change):
+    return lambda packed: gzip.compress(change(gzip.decompress(packed)))
+
+
+def assert_refused(file, saying):
+    before = everything()
+    with pytest.raises(CommandError, match=f"Nothing was restored.*{saying}"):
+        duelctl("restore", file)
+    assert everything() == before
+
+
+def test_every_model_is_backed_up_or_rebuilt_or_left_out_on_purpose():
+    backed_up = {model._meta.label for model in (*lines.TABLES.values(), Event)}
+    projected = {p.model._meta.label for kind in KINDS.values() for p in kind.projections}
+    assert {model._meta.label for model in our_models()} == backed_up | projected | REBUILT
+
+
+def test_every_column_of_an_ordinary_table_is_backed_up():
+    for line, model in lines.TABLES.items():
+        assert set(line.__struct_fields__) == {field.attname for field in model._meta.concrete_fields}
+
+
+def test_a_site_at_rest_comes_back_row_for_row(db, clock, file, settings, monkeypatch):
+    settings.RATE_LIMITS = False
+    monkeypatch.setattr(saving, "ROWS_PER_QUERY", 1)
+    history = History(clock)
+    site = history.play()
+    duelctl("tournament", "cancel", site["tournament"])
+    duelctl("duel", "void", site["duel"], "--reason", "To end it.")
+    clock.shift(86_400)
+    work()  # for a second slot
+    before = everything()
+    duelctl("backup", file)
+    empty_the_site()
+    assert duelctl("restore", file, "--json")["voided"] == []
+    assert everything() == before
+
+
+def test_tokens_and_passwords_still_work_and_new_accounts_get_new_ids(ada, anyone, file):
+    accounts.reset_password(player=ada.player, password=PASSWORD)
+    duelctl("backup", file)
+    empty_the_site()
+    duelctl("restore", file)
+    assert ada.get("/me")["username"] == "ada"
+    anyone.post("/tokens", {"username": "ada", "password": PASSWORD})
+    assert Api.of("new").player.pk > ada.player.pk
+
+
+@pytest.mark.parametrize("seconds_before", [0, 3_600], ids=["running", "long stopped"])
+def test_duels_in_flight_are_voided_and_played_afresh_however_late(clock, olga, file, seconds_before):
+    cup = Evening(olga, 4)
+    old = sorted(cup.duel_of(name) for name in ("p1", "p2"))
+    cup["p1"].start(cup.duel_of("p1"))
+    last_swept = timezone.now()
+    clock.shift(seconds_before)
+    duelctl("backup", file)
+    empty_the_site()
+    clock.shift(7 * 86_400)
+    assert duelctl("restore", file, "--json")["voided"] == old
+    clock.shift(3_600)  # before anyone starts the server
+    work()
+    assert [cup.duel(duel)["status"] for duel in old] == ["cancelled"] * 2
+    assert len({match["duels"][-1] for match in cup.playing} - set(old)) == 2
+    first, second = Outage.objects.order_by("since")
+    assert (first.since, first.until, second.until) == (last_swept, second.since, timezone.now())
+    assert cup.play_out()["champion"] == "p1"
+    assert verify().faults == []
+
+
+def test_a_check_in_that_fell_between_backup_and_restore_drops_nobody(clock, olga, file):
+    starts_at = (timezone.now() + timedelta(hours=1)).isoformat()
+    cup = Evening(olga, 4, start=False, starts_at=starts_at, check_in_minutes=10)
+    duelctl("backup", file)
+    empty_the_site()
+    clock.shift(86_400)
+    duelctl("restore", file)
+    work()
+    assert cup.get()["status"] == "open"
+
+
+def test_a_site_that_has_only_run_counts_as_empty(saved, clock):
+    bots.house()
+    work()
+    clock.shift(3_600)
+    work()
+    duelctl("restore", saved)
+    assert sorted(Player.objects.values_list("username", flat=True)) == ["ada", "bob"]
+
+
+def test_a_site_with_an_account_is_not_empty(saved):
+    Api.of("someone")
+    assert_refused(saved, "not empty")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "saying"),
+    [
+        (lambda packed: b"", "not a backup"),
+        (lambda packed: b"SQLite format 3\0", "not a backup"),
+        (lambda packed: gzip.compress(b'{"some": "log"}\n'), "not a backup"),
+        (lambda packed: packed[: len(packed) // 2], "cut short"),
+        (lambda packed: packed[:-1], "cut short"),
+        (lambda packed: packed[:-8] + bytes(8), "damaged"),
+        (unpacked(lambda text: text[: text.rindex(b'{"is":"end"')]), "cut short"),
+        (unpacked(lambda text: text[:-20]), "cut short"),
+        (unpacked(lambda text: text.replace(b'"is_staff":false', b'"is_staff":true')), "was changed"),
+        (unpacked(lambda text: text + text), "was changed"),
+    ],
+)
+def test_a_spoiled_file_is_refused(saved, spoil, saying):
+    saved.write_bytes(spoil(saved.read_bytes()))
+    assert_refused(saved, saying)
+
+
+@pytest.mark.parametrize(
+    ("change", "saying"),
+    [
+        (setting({"format": lines.FORMAT}, version=lines.VERSION + 1, release="9.0"), "newer release '9.0'"),
+        (setting({"is": "player"}, id="one"), "damaged at line 2"),
+        (setting({"is": "player"}, id=2**70), "database refuses"),
+        (setting({"is": "player"}, name_key="same"), "database refuses"),
+        (setting({"is": "token"}, player_id=10**9), "database refuses"),
+        (setting({"is": "schedule"}, definition="{}"), "schedule .* cannot be read"),
+        (setting({"type": "card_dealt"}, data="{}"), "hash does not match"),
+        (setting({"is": "seed"}, secret="0" * 64), "does not match the commitment"),
+        (without({"is": "seed"}), "lacks the seed"),
+        (without({"version": 2}), "event is missing"),
+        (lambda content: without({"is": "player"})(without({"is": "token"})(content)), "has no account"),
+    ],
+)
+def test_a_whole_file_with_unsound_content_is_refused(saved, change, saying):
+    forge(saved, change)
+    assert_refused(saved, saying)
+
+
+def test_a_backup_is_private_even_where_it_replaces_a_public_file(ada, file):
+    file.touch(0o644)
+    duelctl("backup", file)
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_backup_that_fails_leaves_the_last_one_as_it_was(ada, file):
+    duel = ada.open()
+    duelctl("backup", file)
+    last = file.read_bytes()
+    Stream.objects.filter(id=duel).update(version=99, hash="0" * 64)
+    with pytest.raises(CommandError, match="The ledger is damaged"):
+        duelctl("backup", file)
+    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], last)
+
+
+@pytest.mark.parametrize(
+    ("name", "saying"),
+    [(".", "It is a folder"), ("missing/file", "There is no folder"), ("secret_key", "site's own files")],
+)
+def test_a_bad_place_for_a_backup_is_refused(db, name, saying):
+    with pytest.raises(CommandError, match=saying):
+        duelctl("backup", settings.DATA_DIR / name)
