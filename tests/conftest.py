@@ -6,6 +6,7 @@ import time_machine
 from django.db import connection
 
 from duels.players import limits
+from duels.web import throttles
 from ledger import guards
 from tests.api import Api
 from tests.server import Site
@@ -18,8 +19,9 @@ hypothesis.settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _unlimited(request, monkeypatch):
-    """A lease is a query now and then, which would upset the tests that count them."""
+    """Finding whom to charge and leasing both take queries, which would upset the tests that count them."""
     if "rate_limits" not in request.fixturenames:
+        monkeypatch.setattr(throttles, "charge", lambda request, **_: None)
         monkeypatch.setattr(limits, "spend", lambda limit, who: None)
 
 
