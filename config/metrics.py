@@ -22,11 +22,11 @@ from prometheus_client.registry import Collector
 from rest_framework import permissions
 from rest_framework.request import Request
 
+from config.processes import METRICS_FOLDER
 from duels import selectors
 from duels.api.games import IS_PUBLIC_ACTION
 from duels.web.views import Endpoint
 
-SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
 _own = CollectorRegistry()
@@ -63,7 +63,7 @@ class Metrics(Endpoint):
     def get(self, request: Request) -> HttpResponse:
         registry = CollectorRegistry()
         registry.register(_Sweep())
-        if folder := os.environ.get(SHARED_FOLDER):
+        if folder := os.environ.get(METRICS_FOLDER):
             _forget_dead_processes(folder)
             MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         else:

@@ -19,6 +19,7 @@ from django.core.signals import request_started
 from config.environment import DEFAULT_PORT
 
 SUPERVISED = "DUELS_SUPERVISED"
+METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # where prometheus_client lets processes add up their figures
 STOP_SECONDS = 5
 STALLED_SECONDS = 0.5
 OPEN_FILES = 65_536

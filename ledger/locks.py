@@ -8,6 +8,7 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
@@ -16,6 +17,7 @@ from django.db import OperationalError, connection, transaction
 _BEGIN_SNAPSHOT = (
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
 )
+_is_reading = ContextVar("is_reading", default=False)
 _next_writer = threading.Lock()
 
 
@@ -33,16 +35,18 @@ def writing() -> Iterator[None]:
 @contextmanager
 def reading() -> Iterator[None]:
     """Several queries that all see one moment, and hold up no writer."""
-    if connection.in_atomic_block:
+    if connection.in_atomic_block or _is_reading.get():
         yield
         return
     # Not `atomic`, which on SQLite would begin as a writer.
     is_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN DEFERRED" if is_sqlite else _BEGIN_SNAPSHOT)
+        _is_reading.set(True)
         try:
             yield
         finally:
+            _is_reading.set(False)
             cursor.execute("ROLLBACK")
 
 

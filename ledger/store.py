@@ -73,6 +73,12 @@ def lock(kind: Kind[State], stream: str) -> Head[State]:
     return _head(kind, stream, _for_update())
 
 
+def try_lock(stream: str) -> bool:
+    """Take the stream's lock only if that needs no wait."""
+    statement = f"SELECT 1 FROM ledger_stream WHERE id = ?{_for_update()} SKIP LOCKED"
+    return not sql.is_postgresql() or bool(sql.execute(statement, [stream]))
+
+
 def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:
     rows = Stream.objects.filter(kind=kind.name, id__in=list(streams)).values_list("id", "state")
     return {stream: kind.load(state) for stream, state in rows}

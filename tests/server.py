@@ -33,6 +33,7 @@ class Site:
         self.folder, self.program = folder, list(program)
         self.env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.env["DUELS_DATA_DIR"] = str(folder / "data")
+        self.env["TMPDIR"] = str(folder)  # so that a server that is killed leaves nothing behind
         self.log = folder / "server.log"
         self.http = httpx.Client(timeout=60, trust_env=False)
         self.process = self.url = self._database = None

@@ -4,9 +4,13 @@ import logging
 
 from django.utils import timezone
 
+from duels import selectors
 from duels.models import Duel, Heartbeat, Outage
+from duels.rules import commands
+from duels.rules.events import Note
 from duels.services import outages, writer
 from duels.services.chores import Chore
+from ledger import store
 from ledger.locks import writing
 
 DUELS_PER_BEAT = 200
@@ -33,11 +37,15 @@ def _beat() -> None:
         now = timezone.now()
         if gap := outages.gap_since(heartbeat.at, now):
             Outage.objects.create(since=gap.since, until=gap.until, reason="The sweep did not run.")
+            # A request may have ended these early in the gap, before it was long enough to count.
+            for duel in selectors.cut_short_by(gap):
+                writer.run(duel.id, commands.Unrate(Note("A clock ran out across an outage.")))
             logger.warning("Recorded an outage from %s to %s.", gap.since, gap.until)
         locked.update(at=now)
 
 
 def _end_overdue(duel_id: str) -> None:
     with writing():
-        duel = writer.lock(duel_id)
-        duel.end_overdue()
+        # Whoever holds it will end it too, or else the next sweep will. Waiting would hold up the rest.
+        if store.try_lock(duel_id):
+            writer.lock(duel_id).end_overdue()

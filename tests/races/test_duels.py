@@ -1,12 +1,15 @@
 from functools import partial
 
 import pytest
+from django.db import connection
 
 from duels import selectors
 from duels.players import accounts
+from duels.projections import DUELS
 from duels.rules.game import Move
 from duels.services import clocks, games, tables
 from ledger import store
+from ledger.locks import reading, writing
 from ledger.verify import verify
 from tests.races.racing import locks_off, race
 
@@ -69,3 +72,24 @@ def test_racing_to_open_tables_cannot_pass_the_cap(players):
     for _ in range(8):
         tables.open_table(player=players[0])
     assert race(*[partial(tables.open_table, player=players[0])] * 8) == {"ok": 2, "too_many_duels": 6}
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one lock for everything.")
+def test_a_duel_that_is_held_keeps_no_other_from_its_deadline(clock, duel, players):
+    clock.shift(1)
+    other = tables.open_table(player=players[1]).id
+    clock.shift(86_400)
+    with writing():
+        store.lock(DUELS, duel)
+        assert race(clocks.sweep) == {"ok": 1}
+        assert [selectors.state(each).status for each in (duel, other)] == ["open", "cancelled"]
+    clocks.sweep()
+    assert selectors.state(duel).status == "cancelled"
+
+
+def test_a_snapshot_holds_through_another_inside_it(duel, players):
+    with reading():
+        with reading():
+            selectors.state(duel)
+        assert race(partial(tables.join, duel_id=duel, player=players[1])) == {"ok": 1}
+        assert selectors.state(duel).status == "open"

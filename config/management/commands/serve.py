@@ -2,6 +2,7 @@ import os
 import shlex
 import shutil
 import sys
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
@@ -35,15 +36,18 @@ class Command(ConsoleCommand):
         listener = processes.listen(options["host"], options["port"])
         local_url = processes.url_of(listener)
         (settings.DATA_DIR / environment.SERVED_URL_FILE).write_text(local_url)
-        supervisor, fd = Supervisor(), listener.fileno()
-        supervisor.children += [
-            Child("web", f"--fd={fd}", keep_open=[fd]) for _ in range(options["processes"])
-        ]
-        supervisor.children.append(Child("worker"))
-        if not settings.BROKER_IS_EMBEDDED:
-            supervisor.children.append(Child("beat"))
-        self.announce(settings.PUBLIC_URL if settings.PUBLIC_URL_IS_SET else local_url, options["host"])
-        supervisor.run()
+        # Not in the data folder: these files are mapped into memory, and a full disk would crash a process.
+        with TemporaryDirectory(prefix="duels-metrics-") as metrics:
+            os.environ[processes.METRICS_FOLDER] = metrics
+            supervisor, fd = Supervisor(), listener.fileno()
+            supervisor.children += [
+                Child("web", f"--fd={fd}", keep_open=[fd]) for _ in range(options["processes"])
+            ]
+            supervisor.children.append(Child("worker"))
+            if not settings.BROKER_IS_EMBEDDED:
+                supervisor.children.append(Child("beat"))
+            self.announce(settings.PUBLIC_URL if settings.PUBLIC_URL_IS_SET else local_url, options["host"])
+            supervisor.run()
 
     def announce(self, url: str, host: str) -> None:
         broker = "an embedded broker" if settings.BROKER_IS_EMBEDDED else "Redis"

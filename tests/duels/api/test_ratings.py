@@ -94,3 +94,14 @@ def test_declaring_an_outage_takes_back_the_rating_of_a_timeout(clock, ada, bob)
     assert bob.get("/me")["rating"] < 1_500
     duelctl("outage", "declare", "--from", "2027-01-08T19:10Z", "--reason", "Router down")
     assert (bob.get("/me")["rating"], bob.get("/me")["losses"]) == (1_500, 1)
+
+
+def test_a_timeout_early_in_a_gap_is_unrated_once_the_gap_proves_an_outage(clock, ada, bob):
+    duel = timed_out(ada, bob)
+    wait(clock, 890)
+    clock.shift(10)
+    bob.act(duel, "leave", expect="game_over")
+    assert bob.get("/me")["rating"] < 1_500
+    clock.shift(60)
+    work()
+    assert bob.get("/me")["rating"] == 1_500
