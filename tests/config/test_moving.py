@@ -64,7 +64,7 @@ def test_a_site_moves_to_another_database_and_back_while_people_play(site, tmp_p
         again.serve(DUELS_RATE_LIMITS="off")
         assert RemoteApi(again, "ada", ada.token).get("/me")["username"] == "ada"
         again.anyone.post("/tokens", {"username": "eve", "password": PASSWORD})
-        assert {again.anyone.get(f"/duels/{duel}")["winner"] for duel in finished} == {"ada"}
+        assert {again.anyone.get(f"/duels/{duel}")["result"]["winner"] for duel in finished} == {"ada"}
         assert again.duelctl("ledger", "verify")["sealed"] == 0
 
 
