@@ -23,8 +23,7 @@ def too_many(request: HttpRequest, refusal: TooMany) -> HttpResponse:
     if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
         return problem
     context = {"request": request, "csrf_token": get_token(request), "detail": refusal.detail}
-    page = render_to_string("429.html", context)
-    return HttpResponse(page, status=429, headers={"Retry-After": problem["Retry-After"]})
+    return _as_page(render_to_string("429.html", context), problem)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -35,4 +34,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return problems.respond(refusal or Refusal("server_error", "The server failed, and has logged why."))
     # Without the context processors: finding the user takes the database, which may be what failed.
     page = render_to_string("500.html", {"request": request, "csrf_token": get_token(request)})
-    return HttpResponse(page, status=problems.respond(refusal).status_code if refusal else 500)
+    return _as_page(page, problems.respond(refusal)) if refusal else HttpResponse(page, status=500)
+
+
+def _as_page(page: str, problem: HttpResponse) -> HttpResponse:
+    """With the problem's status, and its Retry-After."""
+    problem.content, problem["Content-Type"] = page, "text/html; charset=utf-8"
+    return problem

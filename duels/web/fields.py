@@ -1,6 +1,7 @@
 """Strict input. DRF's own fields would take "10" and 10.0 for 10, and ignore a misspelt name."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -61,23 +62,30 @@ def json_object(request: Request) -> dict[str, Any]:
 
 
 def read_body(request: Request, shape: type[Input] = Input) -> dict[str, Any]:
-    body = json_object(request)
-    serializer = shape(data=body)
-    if unknown := [name for name in body if name not in serializer.fields]:
-        known = ", ".join(serializer.fields) or "none"
+    body, fields = json_object(request), _serializer(shape).fields
+    if unknown := [name for name in body if name not in fields]:
+        known = ", ".join(fields) or "none"
         raise Invalid({name[:40]: f"Unknown field. The fields here are: {known}." for name in unknown[:10]})
-    return _validated(serializer)
+    return _validated(shape, body)
 
 
 def read_query(request: Request, shape: type[Input]) -> dict[str, Any]:
     """An empty parameter counts as left out."""
-    return _validated(shape(data={name: value for name, value in request.query_params.items() if value}))
+    return _validated(shape, {name: value for name, value in request.query_params.items() if value})
 
 
-def _validated(serializer: Input) -> dict[str, Any]:
-    if not serializer.is_valid():
-        raise Invalid({field: _sentence(errors) for field, errors in serializer.errors.items()})
-    return dict(serializer.validated_data)
+@cache
+def _serializer(shape: type[Input]) -> Input:
+    """One for all requests: building it copies every field, and `run_validation` keeps no state."""
+    return shape()
+
+
+def _validated(shape: type[Input], data: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(_serializer(shape).run_validation(data))
+    except serializers.ValidationError as error:
+        errors = serializers.as_serializer_error(error)
+        raise Invalid({field: _sentence(found) for field, found in errors.items()}) from None
 
 
 def _sentence(errors: Any) -> str:
