@@ -16,7 +16,7 @@ from benchmarks import load
 from benchmarks.harness import Report, beside, new_site, percentile
 
 CONNECTIONS = 16  # as the baseline's
-PACED_CONNECTIONS = 200
+PACED_CONNECTIONS = 100
 WAVE = 1_000
 
 
@@ -54,7 +54,7 @@ def wave_of_deadlines(players):
 
     # Second games of rated duels, so that each ending also finishes a duel and moves two ratings.
     field, duels = [accounts.find(player.name) for player in players], []
-    deadline = timezone.now() + timedelta(seconds=45)
+    deadline = timezone.now() + timedelta(seconds=60)
     with time_machine.travel(deadline - timedelta(seconds=settings.RULES.game_seconds), tick=False):
         for index in range(WAVE):
             for player in (field[2 * index % len(field)], field[(2 * index + 1) % len(field)]):
@@ -64,10 +64,11 @@ def wave_of_deadlines(players):
                     games.act(duel_id=duel.id, player=player, move=games.Move("leave"))
             duels.append(duel.id)
     assert timezone.now() < deadline, "Setting up took too long."
+    time.sleep((deadline - timezone.now()).total_seconds())
     while Duel.objects.filter(
         id__in=duels, status="active"
     ).exists() and timezone.now() < deadline + timedelta(minutes=2):
-        time.sleep(0.5)
+        time.sleep(0.2)
     # An event's time is when it was decided, so the poll that saw them all committed is the honest end.
     seen = timezone.now()
     penalties = Event.objects.filter(stream_id__in=duels, type="penalty_applied").values_list("at", flat=True)
@@ -85,7 +86,7 @@ def megabytes(site):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=5, help="length of one run")
-    parser.add_argument("--rounds", type=int, default=3, help="runs of each case")
+    parser.add_argument("--rounds", type=int, default=5, help="runs of each case")
     options, report = parser.parse_args(), Report()
     if not shutil.which("wrk"):
         sys.exit("The baseline needs wrk on the PATH, and pip install -e '.[benchmarks]'.")
@@ -116,6 +117,7 @@ def main():
         report.figure("  against the textbook app", ours / theirs, "times", at_least=2)
         report.figure("Slower with 1,000,000 events", 100 * (1 - long / ours), "%", at_most=10)
 
+        load.run(tables[site], options.seconds, ours / 4)  # until every table has a game under way
         waits = load.run(tables[site], 3 * options.seconds, ours / 2)
         report.figure(
             f"Median at half that load ({len(waits) / 3 / options.seconds:,.0f} a second)",

@@ -1,6 +1,7 @@
 """The web server's entry point: a thin router in front of Django."""
 
 import asyncio
+import gc
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -45,6 +46,9 @@ _without_sessions = gateway.django_without(
 _threads = ThreadPoolExecutor(THREADS, "request")
 _password_threads = ThreadPoolExecutor(1, "password")
 _review_threads = ThreadPoolExecutor(1, "review")
+
+
+gc.freeze()  # what is loaded by now stays for ever, and walking it would stall a request for 50 ms or more
 
 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:

@@ -38,14 +38,24 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, *, shared: bool = False) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=4096)
+        return socket.create_server((host, port), family=family, backlog=4096, reuse_port=shared)
     except (OSError, OverflowError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is in use. Choose another with --port.") from None
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+
+
+def listeners(host: str, port: int, count: int) -> list[socket.socket]:
+    """One for each web process. On one socket, whichever woke first would take a whole burst."""
+    first = listen(host, port)  # not shared, so that a port in use is an error
+    if sys.platform != "linux":  # only Linux spreads connections over shared sockets
+        return [first] * count
+    with first:
+        port = first.getsockname()[1]
+    return [listen(host, port, shared=True) for _ in range(count)]
 
 
 def run_web(listener: socket.socket) -> None:

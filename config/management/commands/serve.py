@@ -33,16 +33,14 @@ class Command(ConsoleCommand):
 
     def run(self, **options: Any) -> None:
         connection.close()
-        listener = processes.listen(options["host"], options["port"])
-        local_url = processes.url_of(listener)
+        listeners = processes.listeners(options["host"], options["port"], options["processes"])
+        local_url = processes.url_of(listeners[0])
         (settings.DATA_DIR / environment.SERVED_URL_FILE).write_text(local_url)
         # Not in the data folder: these files are mapped into memory, and a full disk would crash a process.
         with TemporaryDirectory(prefix="duels-metrics-") as metrics:
             os.environ[processes.METRICS_FOLDER] = metrics
-            supervisor, fd = Supervisor(), listener.fileno()
-            supervisor.children += [
-                Child("web", f"--fd={fd}", keep_open=[fd]) for _ in range(options["processes"])
-            ]
+            supervisor, fds = Supervisor(), [listener.fileno() for listener in listeners]
+            supervisor.children += [Child("web", f"--fd={fd}", keep_open=[fd]) for fd in fds]
             supervisor.children.append(Child("worker"))
             if not settings.BROKER_IS_EMBEDDED:
                 supervisor.children.append(Child("beat"))
