@@ -1,6 +1,6 @@
 """Reading duels and players. Whatever is to be shown has passed through `visibility`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
@@ -60,14 +60,14 @@ def review(duel_id: str) -> shapes.Review:
 def ledger(duel_id: str) -> shapes.Ledger:
     duel = state(duel_id)
     events = visibility.show_events(duel)
-    names = accounts.usernames([*duel.players, *_players_named(events)])
-    return shapes.Ledger({str(player): name for player, name in names.items()}, events)
+    return shapes.Ledger(names_by_id(duel.players, events), events)
 
 
-def _players_named(events: Iterable[shapes.Event]) -> Iterator[int | None]:
-    for event in events:
-        yield event.data.get("player")
-        yield event.data.get("note", {}).get("by")
+def names_by_id(players: Iterable[int], events: Iterable[shapes.Event]) -> dict[str, str]:
+    """Of these players, and of anyone else whom the events name: guests and operators."""
+    parts = [part for event in events for part in (event.data, event.data.get("note", {}))]
+    others = [part.get(field) for part in parts for field in ("player", "by")]
+    return {str(player): name for player, name in accounts.usernames([*players, *others]).items()}
 
 
 def profile(player: Player) -> shapes.Profile:

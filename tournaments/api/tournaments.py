@@ -4,6 +4,7 @@ from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duels.selectors import names_by_id
 from duels.shapes import Event
 from duels.web.fields import json_object, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_key, page_by_position
@@ -13,6 +14,12 @@ from tournaments import selectors, shapes
 from tournaments.api.definition import CHANGES, DEFINITION
 from tournaments.rules.tournament import Status
 from tournaments.services import setup
+
+
+class LedgerPage(Page[Event]):
+    """`players` maps the ids that events use to usernames."""
+
+    players: dict[str, str]
 
 
 class TournamentQuery(PageQuery):
@@ -77,9 +84,11 @@ class Standings(Endpoint):
 
 
 class Ledger(Endpoint):
-    @describe("tournaments_ledger", "Its events, from the first", Page[Event], query=PageQuery)
+    @describe("tournaments_ledger", "Its events, from the first", LedgerPage, query=PageQuery)
     def get(self, request: Request, id: str) -> Response:
-        return Response(page_by_position(request, lambda part: selectors.events(id, part)))
+        page = page_by_position(request, lambda part: selectors.events(id, part))
+        names = names_by_id(selectors.state(id).entries, page.results)
+        return Response(LedgerPage(page.results, page.next, names))
 
 
 class Me(Endpoint):

@@ -18,6 +18,8 @@ def test_a_knockout_runs_to_its_champion_with_nobody_typing_a_result(olga):
     events = cup.all("ledger?limit=7")
     assert [event["version"] for event in events] == list(range(1, len(events) + 1))
     assert events[-1]["type"] == "tournament_finished"
+    names = olga.get(f"{cup.path}/ledger")["players"]
+    assert (names[str(events[0]["data"]["by"])], names[str(events[-1]["data"]["champion"])]) == ("olga", "p1")
     assert verify().faults == []
 
 
