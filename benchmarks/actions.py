@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -65,15 +66,35 @@ def wave_of_deadlines(players):
             duels.append(duel.id)
     assert timezone.now() < deadline, "Setting up took too long."
     time.sleep((deadline - timezone.now()).total_seconds())
-    while Duel.objects.filter(
-        id__in=duels, status="active"
-    ).exists() and timezone.now() < deadline + timedelta(minutes=2):
-        time.sleep(0.2)
+    overdue = Duel.objects.filter(due_at__lte=deadline)
+    while overdue.exists() and timezone.now() < deadline + timedelta(minutes=2):
+        time.sleep(0.1)
     # An event's time is when it was decided, so the poll that saw them all committed is the honest end.
     seen = timezone.now()
     penalties = Event.objects.filter(stream_id__in=duels, type="penalty_applied").values_list("at", flat=True)
     assert sum(datetime.fromisoformat(at) >= deadline for at in penalties) == WAVE
     return (seen - deadline).total_seconds()
+
+
+def settle():
+    """Do now the upkeep that a million events written in a minute would otherwise set off during the runs."""
+    from ledger import sql
+
+    if sql.is_postgresql():
+        sql.execute("VACUUM ANALYZE")
+        sql.execute("CHECKPOINT")
+    os.sync()
+
+
+def bytes_per_event():
+    """Of the whole database: heads, projections and indexes too."""
+    from ledger import sql
+    from ledger.models import Event
+
+    postgresql = "SELECT pg_database_size(current_database())"
+    sqlite = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    [[size]] = sql.execute(postgresql if sql.is_postgresql() else sqlite)
+    return size / Event.objects.count()
 
 
 def megabytes(site):
@@ -86,7 +107,7 @@ def megabytes(site):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=5, help="length of one run")
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each case")
+    parser.add_argument("--rounds", type=int, default=6, help="runs of each case")
     options, report = parser.parse_args(), Report()
     if not shutil.which("wrk"):
         sys.exit("The baseline needs wrk on the PATH, and pip install -e '.[benchmarks]'.")
@@ -99,6 +120,7 @@ def main():
         site.duelctl("backup", site.folder / "short.backup")
         short.duelctl("restore", site.folder / "short.backup")
         history.fill(900_000)
+        report.figure("Storage for each event", bytes_per_event(), "bytes")
         players = site.players(*names)
         tables = {
             site: load.tables_for(site.serve(processes=2).url, players),
@@ -106,12 +128,15 @@ def main():
         }
         for each in tables.values():
             flat_out(each, 2)  # to warm up
-        rounds = [
-            (textbook(site, options.seconds), *(flat_out(each, options.seconds) for each in tables.values()))
-            for _ in range(options.rounds)
-        ]
+        settle()
+        rounds = []
+        for number in range(options.rounds):
+            # Neither site always follows the textbook app, whose database is dropped with a checkpoint.
+            order = (site, short) if number % 2 else (short, site)
+            speeds = {each: flat_out(tables[each], options.seconds) for each in order}
+            rounds.append((textbook(site, options.seconds), speeds[site], speeds[short]))
         short.kill()
-        theirs, long, ours = map(statistics.median, zip(*rounds, strict=True))
+        theirs, long, ours = map(statistics.fmean, zip(*rounds, strict=True))
         report.figure("The textbook app", theirs, "a second")
         report.figure("Actions, with 100,000 events of history", ours, "a second")
         report.figure("  against the textbook app", ours / theirs, "times", at_least=2)

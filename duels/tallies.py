@@ -21,9 +21,9 @@ _SUMS = {
     "mu_change": Sum("mu_change", default=0),
     "sigma_change": Sum("sigma_change", default=0),
 }
-_ADD = f"""INSERT INTO duels_tally AS t (player_id, {", ".join(_SUMS)}) VALUES (?{", ?" * len(_SUMS)})
+_ADD = f"""INSERT INTO duels_tally AS t (player_id, {", ".join(_SUMS)}) VALUES {{rows}}
     ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}
-    RETURNING {", ".join(_SUMS)}"""
+    RETURNING player_id, {", ".join(_SUMS)}"""
 
 
 def _share(seat: Row) -> dict[str, int]:
@@ -40,8 +40,8 @@ def _share(seat: Row) -> dict[str, int]:
 
 
 def lock(players: Iterable[int]) -> dict[int, Tally]:
-    """In order of id, making any that is missing. Adding nothing does both."""
-    return {player: _add(player, {}) for player in sorted(set(players))}
+    """Adding nothing locks a tally, and makes it if it is missing."""
+    return _add({player: {} for player in players})
 
 
 def count_seats(changes: list[Change]) -> None:
@@ -50,13 +50,18 @@ def count_seats(changes: list[Change]) -> None:
         if after and after["over_at"]:
             moves[after["player_id"]].update(_share(after))
             moves[after["player_id"]].subtract(_share(before) if before else {})
-    for player in sorted(moves):
-        _add(player, moves[player])
+    _add(moves)
 
 
-def _add(player: int, amounts: Mapping[str, int]) -> Tally:
-    [sums] = sql.execute(_ADD, [player, *(int(amounts.get(column, 0)) for column in _SUMS)])
-    return Tally(player_id=player, **dict(zip(_SUMS, sums, strict=True)))
+def _add(moves: Mapping[int, Mapping[str, int]]) -> dict[int, Tally]:
+    """In order of id, so that two writers never wait for each other. A duel's two take one statement."""
+    rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS)] for player in sorted(moves)]
+    tallies = {}
+    for pair in (rows[start : start + 2] for start in range(0, len(rows), 2)):
+        statement = _ADD.format(rows=", ".join([f"(?{', ?' * len(_SUMS)})"] * len(pair)))
+        for player, *sums in sql.execute(statement, [value for row in pair for value in row]):
+            tallies[player] = Tally(player_id=player, **dict(zip(_SUMS, sums, strict=True)))
+    return tallies
 
 
 def check() -> Iterator[Fault]:

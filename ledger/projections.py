@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, Generic, TypeVar
@@ -83,11 +82,7 @@ class Projection(Generic[State]):
 
     def _execute(self, statement: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
         if rows:
-            adapt = connection.ops.adapt_datetimefield_value
-            values = ([row[column] for column in columns] for row in rows)
-            sql.execute_many(
-                statement, [[adapt(v) if isinstance(v, datetime) else v for v in row] for row in values]
-            )
+            sql.execute_many(statement, [sql.adapted(row[column] for column in columns) for row in rows])
 
 
 def difference(stored: Rows, expected: Rows) -> str | None:

@@ -3,7 +3,8 @@
 The ORM takes far longer to build one of these than the database takes to run it. Parameters are written `?`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -27,10 +28,17 @@ def execute_many(statement: str, rows: Sequence[Sequence[object]]) -> None:
     with database.wrap_database_errors:
         if database.vendor == "sqlite":
             database.connection.executemany(statement, rows)
-        elif len(rows) == 1:
-            _preparing_cursor(database).execute(_for_psycopg(statement), rows[0])
+        elif len(rows) <= 2:  # too few to repay the pipeline that `executemany` opens
+            for row in rows:
+                _preparing_cursor(database).execute(_for_psycopg(statement), row)
         else:
             _preparing_cursor(database).executemany(_for_psycopg(statement), rows)
+
+
+def adapted(values: Iterable[object]) -> list[object]:
+    """With times as this database stores them."""
+    adapt = connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value
+    return [adapt(value) if isinstance(value, datetime) else value for value in values]
 
 
 def is_postgresql() -> bool:

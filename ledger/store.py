@@ -67,16 +67,11 @@ def read(kind: Kind[State], stream: str) -> Head[State]:
     return _head(kind, stream, "")
 
 
-def lock(kind: Kind[State], stream: str) -> Head[State]:
-    """Wait for the stream's other writers, and hold it until the transaction ends."""
+def lock(kind: Kind[State], stream: str, *, wait: bool = True) -> Head[State]:
+    """Hold the stream until the transaction ends. Without `wait`, one that is held counts as missing."""
     assert connection.in_atomic_block
-    return _head(kind, stream, _for_update())
-
-
-def try_lock(stream: str) -> bool:
-    """Take the stream's lock only if that needs no wait."""
-    statement = f"SELECT 1 FROM ledger_stream WHERE id = ?{_for_update()} SKIP LOCKED"
-    return not sql.is_postgresql() or bool(sql.execute(statement, [stream]))
+    suffix = _for_update()
+    return _head(kind, stream, f"{suffix} SKIP LOCKED" if suffix and not wait else suffix)
 
 
 def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:

@@ -21,7 +21,7 @@ class Chore:
     def resting(self) -> list[str]:
         """What failed too recently to be tried again."""
         now = timezone.now()
-        self._retry_at = {item: at for item, at in self._retry_at.items() if at > now}
+        self._retry_at = {item: at for item, at in self._retry_at.copy().items() if at > now}
         return list(self._retry_at)
 
     def do_each(self, items: Iterable[str], work: Callable[[str], Result]) -> list[Result]:

@@ -7,8 +7,12 @@ from django.conf import settings
 from django.utils import timezone
 
 from duels import selectors
-from duels.models import Outage
 from duels.rules.span import Span
+from ledger import sql
+
+# One statement: the sweep renews its heartbeat and records the gap in one step, so one of the two shows.
+_OVERLAP = """SELECT 1 FROM duels_outage WHERE since < ? AND until > ?
+    UNION ALL SELECT 1 FROM duels_heartbeat WHERE at < ? AND at < ?"""
 
 
 def gap_since(swept_at: datetime | None, now: datetime) -> Span | None:
@@ -22,12 +26,7 @@ def ongoing() -> Span | None:
 
 
 def overlap(clocks: Sequence[Span]) -> bool:
-    if not clocks:
-        return False
-    # The heartbeat is read first: the sweep renews it and records the gap in one step, so one of them shows.
-    gap = ongoing()
-    return any(
-        (gap and gap.overlaps(clock))
-        or Outage.objects.filter(since__lt=clock.until, until__gt=clock.since).exists()
-        for clock in clocks
-    )
+    """With an outage that is recorded or still going on. Plain SQL, as a sweep may ask a thousand times."""
+    stale = timezone.now() - timedelta(seconds=settings.OUTAGE_SECONDS)
+    times = ([clock.until, clock.since, clock.until, stale] for clock in clocks)
+    return any(sql.execute(_OVERLAP, sql.adapted(parameters)) for parameters in times)

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import reduce
 
 from django.utils import timezone
 
 from duels import selectors
 from duels.projections import DUELS
 from duels.rules import commands, referee
-from duels.rules.duel import Duel
+from duels.rules.duel import Duel, evolve
+from duels.rules.events import DuelFinished, Event
 from duels.rules.refusals import Refusal
 from duels.services import outages, ratings, seeds
 from ledger import store
@@ -30,12 +32,18 @@ class LockedDuel:
 
     def run(self, command: commands.Command) -> Duel:
         was_over = self.state.is_over
-        self._head.append(referee.decide(self.state, command, self.now, self._seed), self.now)
+        events = referee.decide(self.state, command, self.now, self._seed)
+        if any(isinstance(event, DuelFinished) for event in events):
+            events += self._rating(reduce(evolve, events, self.state))
+        self._head.append(events, self.now)
         if self.state.is_over and not was_over:
             seeds.forget(self.state.id)
-            if referee.may_be_rated(self.state) and not outages.overlap(self.state.clocks_run_out):
-                self.run(commands.Rate(ratings.changes(self.state)))
         return self.state
+
+    def _rating(self, finished: Duel) -> list[Event]:
+        if not referee.may_be_rated(finished) or outages.overlap(finished.clocks_run_out):
+            return []
+        return referee.decide(finished, commands.Rate(ratings.changes(finished)), self.now, self._seed)
 
     def end_overdue(self) -> None:
         duel = self.state
@@ -51,8 +59,8 @@ def create(opening: commands.Open) -> LockedDuel:
     return LockedDuel(head, now, seed)
 
 
-def lock(duel_id: str) -> LockedDuel:
-    head = store.lock(DUELS, duel_id)
+def lock(duel_id: str, *, wait: bool = True) -> LockedDuel:
+    head = store.lock(DUELS, duel_id, wait=wait)
     # The clock is read after the wait for the lock, so that waiting can never buy time.
     return LockedDuel(head, timezone.now(), seeds.of(head.state))
 

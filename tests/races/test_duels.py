@@ -93,3 +93,13 @@ def test_a_snapshot_holds_through_another_inside_it(duel, players):
             selectors.state(duel)
         assert race(partial(tables.join, duel_id=duel, player=players[1])) == {"ok": 1}
         assert selectors.state(duel).status == "open"
+
+
+def test_a_wave_of_deadlines_gives_each_game_one_penalty(clock, players, settings):
+    settings.RATE_LIMITS = False
+    duels = [tables.open_table(player=players[0]).id for _ in range(clocks.WAVE)]
+    for duel in duels:
+        games.start(duel_id=duel, player=players[0])
+    clock.shift(900)
+    clocks.sweep()
+    assert {count(duel, "penalty_applied") for duel in duels} == {1}
