@@ -13,6 +13,14 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Counter",
+            fields=[
+                ("name", models.CharField(max_length=120, primary_key=True, serialize=False)),
+                ("used", models.BigIntegerField()),
+                ("ends_at", models.BigIntegerField(db_index=True, help_text="In seconds since 1970.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Player",
             fields=[
                 (
@@ -32,10 +40,11 @@ class Migration(migrations.Migration):
                 ("name_key", models.TextField(editable=False, unique=True)),
                 ("is_staff", models.BooleanField(default=False, verbose_name="operator")),
                 ("is_active", models.BooleanField(default=True, verbose_name="may play")),
+                ("is_bot", models.BooleanField(default=False, verbose_name="bot")),
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
-                "abstract": False,
+                "indexes": [models.Index(condition=models.Q(("is_bot", True)), fields=["id"], name="bots")],
             },
         ),
         migrations.CreateModel(
