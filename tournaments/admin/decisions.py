@@ -12,9 +12,8 @@ from tournaments import models, selectors
 from tournaments.admin import narration
 from tournaments.admin.definitions import DefinitionForm, described, local, moment
 from tournaments.rules.parsing import parse
+from tournaments.rules.tournament import UNFINISHED
 from tournaments.services import entries, rulings, setup
-
-UNFINISHED = ("open", "running", "paused")
 
 
 def cascade_field() -> forms.BooleanField:

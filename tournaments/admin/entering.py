@@ -10,7 +10,7 @@ from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from tournaments import models, rosters, selectors
-from tournaments.admin.decisions import UNFINISHED
+from tournaments.rules.tournament import UNFINISHED
 from tournaments.services import imports
 
 

@@ -12,6 +12,7 @@ from tournaments.admin import decisions as d
 from tournaments.admin import narration
 from tournaments.admin.entering import EnterPlayer, ImportRoster
 from tournaments.admin.front_page import holding_up
+from tournaments.rules.tournament import UNFINISHED
 
 MAX_ENTRIES_LISTED = 200
 
@@ -50,7 +51,7 @@ class TournamentAdmin(ConsoleAdmin):
             "standings": layout.shortened(full.standings, player),
             "holding_up": holding_up(subject.id),
             "decided": narration.decided(state),
-            "is_unfinished": subject.status in d.UNFINISHED,
+            "is_unfinished": subject.status in UNFINISHED,
             "in_admin": True,
         }
 

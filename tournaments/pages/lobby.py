@@ -12,6 +12,7 @@ from duels.pages.rows import Row, newest, rows
 from duels.players.models import Player
 from tournaments import selectors
 from tournaments.pages.listings import listings
+from tournaments.rules.tournament import UNDER_WAY
 
 LISTED = 8
 RECENT = 5
@@ -42,7 +43,7 @@ def _lists(request: HttpRequest) -> dict[str, Any]:
         "profile": me,
         "entered": listings(latest.filter(id__in=entered)),
         "to_enter": listings(soonest.exclude(id__in=entered)[:LISTED]),
-        "running": listings(others.filter(status__in=("running", "paused"))[:LISTED]),
+        "running": listings(others.filter(status__in=UNDER_WAY)[:LISTED]),
         "finished": listings(latest.filter(status="finished")[:RECENT]),
         "schedules": selectors.schedules(slice(LISTED)),
     }

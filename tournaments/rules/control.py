@@ -5,6 +5,7 @@ from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules import progress
 from tournaments.rules.desk import Desk
+from tournaments.rules.tournament import UNFINISHED
 
 
 def edit(desk: Desk, command: c.Edit) -> None:
@@ -31,6 +32,6 @@ def resume(desk: Desk, command: c.Resume) -> None:
 
 def cancel(desk: Desk, command: c.Cancel) -> None:
     if desk.state.status != "cancelled":
-        desk.require("open", "running", "paused", to="cancel it")
+        desk.require(*UNFINISHED, to="cancel it")
         desk.emit(e.TournamentCancelled(command.note))
         progress.void_leftovers(desk, c.VoidLeftovers())

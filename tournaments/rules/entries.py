@@ -10,7 +10,7 @@ from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
 from tournaments.rules.formats import swiss
 from tournaments.rules.progress import open_stage
-from tournaments.rules.tournament import Tournament
+from tournaments.rules.tournament import UNFINISHED, Tournament
 
 
 def takes_entries(t: Tournament) -> bool:
@@ -78,7 +78,7 @@ def _seed(desk: Desk, seeds: Mapping[PlayerId, int | None], note: Note) -> None:
 def withdraw(desk: Desk, command: c.Withdraw) -> None:
     entry = desk.state.entries.get(command.player)
     if entry and entry.status in ("entered", "absent"):  # an absent player might otherwise be reinstated
-        desk.require("open", "running", "paused", to="withdraw")
+        desk.require(*UNFINISHED, to="withdraw")
         desk.emit(e.PlayerWithdrew(command.player, command.note))
 
 
@@ -87,7 +87,7 @@ def disqualify(desk: Desk, command: c.Disqualify) -> None:
     if not entry:
         raise Invalid({"player": "This player never entered the tournament."})
     if entry.status != "disqualified":
-        desk.require("open", "running", "paused", to="disqualify a player")
+        desk.require(*UNFINISHED, to="disqualify a player")
         desk.emit(e.PlayerDisqualified(command.player, command.note))
 
 

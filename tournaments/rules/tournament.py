@@ -18,6 +18,8 @@ from tournaments.rules.definition import Definition, StagePlan
 from tournaments.rules.match import Match
 
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
+UNDER_WAY: tuple[Status, ...] = ("running", "paused")
+UNFINISHED: tuple[Status, ...] = ("open", *UNDER_WAY)
 EntryStatus = Literal["entered", "dropped", "withdrawn", "absent", "disqualified"]
 
 
@@ -57,7 +59,7 @@ class Tournament(Struct):
 
     @property
     def is_under_way(self) -> bool:
-        return self.status in ("running", "paused")
+        return self.status in UNDER_WAY
 
     @property
     def stage(self) -> Stage:

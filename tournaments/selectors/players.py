@@ -10,7 +10,7 @@ from duels import models as duel_models
 from duels import selectors as duel_selectors
 from duels.players.models import Player
 from tournaments import models, shapes
-from tournaments.selectors.tournaments import UNFINISHED
+from tournaments.rules.tournament import UNFINISHED
 
 
 class Agenda(NamedTuple):

@@ -11,9 +11,8 @@ from tournaments import models, shapes
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules.definition import Definition
 from tournaments.rules.duration import longest_seconds
-from tournaments.rules.tournament import Tournament
+from tournaments.rules.tournament import UNDER_WAY, UNFINISHED, Tournament
 
-UNFINISHED = ("open", "running", "paused")
 EVERYTHING = slice(None)
 
 
@@ -60,6 +59,4 @@ def events(tournament_id: str, part: slice) -> list[duel_shapes.Event]:
 
 
 def under_way() -> list[str]:
-    return list(
-        models.Tournament.objects.filter(status__in=("running", "paused")).values_list("id", flat=True)
-    )
+    return list(models.Tournament.objects.filter(status__in=UNDER_WAY).values_list("id", flat=True))
