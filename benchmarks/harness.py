@@ -12,13 +12,13 @@ import django
 
 
 @contextmanager
-def new_site(**env):
+def new_site():
     """A new data folder and database, which this process's own Django uses too."""
     from tests.server import Site
 
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
-        site.env |= {"DUELS_RATE_LIMITS": "off", **env}
-        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="config.settings")
+        # Only this process, which sets the scene, is free of the limits.
+        os.environ.update(site.env, DJANGO_SETTINGS_MODULE="config.settings", DUELS_RATE_LIMITS="off")
         django.setup()
         from django.db import connection
 
@@ -34,7 +34,9 @@ def new_site(**env):
 
 def beside(site, name):
     """Another new site, on the same kind of database."""
-    return type(site)(site.folder / name)
+    other = type(site)(site.folder / name)
+    other.env["DUELS_RATE_LIMITS"] = "on"  # it would inherit this process's setting
+    return other
 
 
 def timed(work):

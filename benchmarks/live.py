@@ -107,7 +107,8 @@ def main():
         with writing():
             players = accounts.create_players(usernames=[f"p{number}" for number in range(SIGNED_IN)])
             crowd = [(tokens.issue(p), tables.open_table(player=p, opponent=None).id) for p in players]
-        ada, bob = site.serve().players("ada", "bob")
+        site.serve(DUELS_RATE_LIMITS="off")  # one address may hold only 1,000 streams
+        ada, bob = site.players("ada", "bob")
         duels = [ada.open(against=bob) for _ in range(DUELS_WATCHED)]
         for duel in duels:
             ada.leave(duel)
