@@ -86,17 +86,6 @@ def settle():
     os.sync()
 
 
-def bytes_per_event():
-    """Of the whole database: heads, projections and indexes too."""
-    from ledger import sql
-    from ledger.models import Event
-
-    postgresql = "SELECT pg_database_size(current_database())"
-    sqlite = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    [[size]] = sql.execute(postgresql if sql.is_postgresql() else sqlite)
-    return size / Event.objects.count()
-
-
 def megabytes(site):
     return (
         sum(process.memory_info().rss for process in [psutil.Process(site.process.pid), *site.children()])
@@ -120,7 +109,6 @@ def main():
         site.duelctl("backup", site.folder / "short.backup")
         short.duelctl("restore", site.folder / "short.backup")
         history.fill(900_000)
-        report.figure("Storage for each event", bytes_per_event(), "bytes")
         players = site.players(*names)
         tables = {
             site: load.tables_for(site.serve(processes=2).url, players),
