@@ -42,6 +42,18 @@ def flat_out(tables, seconds):
     return len(load.run(tables[:CONNECTIONS], seconds)) / seconds
 
 
+def latency(report, tables, rate, seconds, rounds):
+    """One stall of the disk can be the whole 1% of a short run, so the target is for all the runs' actions."""
+    load.run(tables, seconds, rate / 2)  # until every table has a game under way
+    runs = [load.run(tables, seconds, rate) for _ in range(rounds)]
+    waits = [wait for run in runs for wait in run]
+    report.figure("Half that load, as it arrived", len(waits) / rounds / seconds, "a second")
+    report.figure("  median", percentile(waits, 50), "ms")
+    report.figure("  p99", percentile(waits, 99), "ms", at_most=50)
+    report.figure("  p99 of the worst run", max(percentile(run, 99) for run in runs), "ms")
+    report.figure("  slowest action", max(waits), "ms")
+
+
 def wave_of_deadlines(players):
     """Seconds from their common deadline to the last penalty."""
     import time_machine
@@ -130,14 +142,7 @@ def main():
         report.figure("  against the textbook app", ours / theirs, "times", at_least=2)
         report.figure("Slower with 1,000,000 events", 100 * (1 - long / ours), "%", at_most=10)
 
-        load.run(tables[site], options.seconds, ours / 4)  # until every table has a game under way
-        waits = load.run(tables[site], 3 * options.seconds, ours / 2)
-        report.figure(
-            f"Median at half that load ({len(waits) / 3 / options.seconds:,.0f} a second)",
-            percentile(waits, 50),
-            "ms",
-        )
-        report.figure("p99 at half that load", percentile(waits, 99), "ms", at_most=50)
+        latency(report, tables[site], ours / 2, 3 * options.seconds, options.rounds)
         report.figure(
             "1,000 games due at once, to the last penalty", wave_of_deadlines(players), "s", at_most=5
         )
