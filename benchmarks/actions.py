@@ -43,7 +43,7 @@ def flat_out(tables, seconds):
 
 
 def latency(report, tables, rate, seconds, rounds):
-    """One stall of the disk can be the whole 1% of a short run, so the target is for all the runs' actions."""
+    """One stall of the disk can be the whole 1% of a short run, so the target is for all runs together."""
     load.run(tables, seconds, rate / 2)  # until every table has a game under way
     runs = [load.run(tables, seconds, rate) for _ in range(rounds)]
     waits = [wait for run in runs for wait in run]
