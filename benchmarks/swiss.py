@@ -4,6 +4,8 @@ import random
 import threading
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from benchmarks.harness import Report, new_site, timed
 
@@ -75,12 +77,16 @@ def round_two_on_a_server(site):
     from tournaments.services import rulings
 
     tournament = after_round_one(FIELD)
-    [bystander] = site.players("bystander")
+    pair = site.players("bystander", "opponent")
     site.serve(processes=2)
-    bystander.play(bystander.open())
-    send, waits, done = bystander.send, [], threading.Event()
+    waits, done = [], threading.Event()
 
-    def timed_send(*request):
+    def play_a_duel():
+        duel = pair[0].open(pair[1])
+        for player in pair:
+            player.play(duel)
+
+    def timed_send(send, *request):
         seconds, response = timed(lambda: send(*request))
         waits.append(seconds)
         time.sleep(0.02)
@@ -88,21 +94,22 @@ def round_two_on_a_server(site):
 
     def keep_playing():
         while not done.is_set():
-            bystander.play(bystander.open())
+            play_a_duel()
 
-    bystander.send = timed_send
-    thread = threading.Thread(target=keep_playing)
-    thread.start()
-    rulings.resume(tournament_id=tournament, by=None)
-    began = time.perf_counter()
-    while (
-        OpenDuel.objects.filter(tournament=tournament).count() < FIELD // 2
-        and time.perf_counter() < began + 300
-    ):
-        time.sleep(0.1)
-    seconds = time.perf_counter() - began
-    done.set()
-    thread.join()
+    play_a_duel()  # to warm up
+    for player in pair:
+        player.send = partial(timed_send, player.send)
+    with ThreadPoolExecutor() as threads:
+        playing = threads.submit(keep_playing)
+        try:
+            rulings.resume(tournament_id=tournament, by=None)
+            began, opened = time.perf_counter(), OpenDuel.objects.filter(tournament=tournament)
+            while opened.count() < FIELD // 2 and time.perf_counter() < began + 300:
+                time.sleep(0.1)
+            seconds = time.perf_counter() - began
+        finally:
+            done.set()
+        playing.result()  # players who had stopped on an error would have seen no delay
     return seconds, max(waits)
 
 
