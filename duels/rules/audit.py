@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache
 
 from duels.rules import commands as c
 from duels.rules import events as e
@@ -9,7 +10,7 @@ from duels.rules import referee
 from duels.rules.duel import Duel, evolve
 from duels.rules.game import Move
 from duels.rules.refusals import Refusal
-from duels.rules.shoe import commitment
+from duels.rules.shoe import SeededDeal, commitment
 
 Finding = tuple[int, str]  # an event's version, and what is wrong with it
 
@@ -25,11 +26,12 @@ def audit(events: Sequence[e.Event], times: Sequence[datetime]) -> Finding | Non
     if commitment(seed) != opened.commitment:
         return version, "The revealed seed does not match the commitment."
 
+    deals = cache(SeededDeal)  # or each action would shuffle its shoe anew
     duel: Duel | None = None
     index = 0
     while index < len(events):
         try:
-            expected = _decide_again(duel, events[index], times[index], seed)
+            expected = _decide_again(duel, events[index], times[index], seed, deals)
         except Refusal as refusal:
             return index + 1, f"The rules refuse this: {refusal.detail}"
         if not expected:
@@ -44,7 +46,9 @@ def audit(events: Sequence[e.Event], times: Sequence[datetime]) -> Finding | Non
     return None
 
 
-def _decide_again(duel: Duel | None, event: e.Event, now: datetime, seed: bytes) -> list[e.Event]:
+def _decide_again(
+    duel: Duel | None, event: e.Event, now: datetime, seed: bytes, deals: referee.Deals
+) -> list[e.Event]:
     if duel is None:
         assert isinstance(event, e.DuelOpened)
         opening = c.Open(event.duel, event.rules, event.players, event.quick, event.rated, event.tournament)
@@ -52,7 +56,7 @@ def _decide_again(duel: Duel | None, event: e.Event, now: datetime, seed: bytes)
     command = _command_behind(event, duel)
     if referee.is_overdue(duel, now) and not isinstance(command, c.EndOverdue):
         raise Refusal("game_over", "it came after a deadline.")
-    return referee.decide(duel, command, now, seed)
+    return referee.decide(duel, command, now, seed, deals)
 
 
 def _command_behind(event: e.Event, duel: Duel) -> c.Command:

@@ -1,5 +1,6 @@
 """Deciding a duel's commands: seats, turns, clocks and the result."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from duels.rules import commands as c
@@ -10,8 +11,10 @@ from duels.rules.duel import SEATS, Duel, evolve
 from duels.rules.game import Game
 from duels.rules.refusals import Invalid, Refusal
 from duels.rules.settings import RULES_VERSION, YEAR_SECONDS
-from duels.rules.shoe import SeededDeal, commitment
+from duels.rules.shoe import Deal, SeededDeal, commitment
 from duels.rules.span import Span, seconds_from
+
+Deals = Callable[[bytes, str], Deal]  # from the server's seed and the client's
 
 
 def open_duel(command: c.Open, now: datetime, server_seed: bytes) -> list[e.Event]:
@@ -29,9 +32,11 @@ def open_duel(command: c.Open, now: datetime, server_seed: bytes) -> list[e.Even
     return [opened, e.StartWindowOpened(seconds_from(now, command.rules.start_seconds))]
 
 
-def decide(duel: Duel, command: c.Command, now: datetime, server_seed: bytes) -> list[e.Event]:
+def decide(
+    duel: Duel, command: c.Command, now: datetime, server_seed: bytes, deals: Deals = SeededDeal
+) -> list[e.Event]:
     """The events that follow from a command: none if it is a repeat. Decide `EndOverdue` first."""
-    referee = _Referee(duel, now, server_seed)
+    referee = _Referee(duel, now, server_seed, deals)
     match command:
         case c.Act():
             referee.act(command)
@@ -78,10 +83,11 @@ def may_be_rated(duel: Duel) -> bool:
 
 
 class _Referee(Draft[Duel, e.Event]):
-    def __init__(self, duel: Duel, now: datetime, server_seed: bytes) -> None:
+    def __init__(self, duel: Duel, now: datetime, server_seed: bytes, deals: Deals) -> None:
         super().__init__(duel, evolve)
         self.now = now
         self.server_seed = server_seed
+        self.deals = deals
 
     # Seats
 
@@ -145,7 +151,7 @@ class _Referee(Draft[Duel, e.Event]):
             if 0 <= act.step < game.step and game.moves[act.step] == act.move:
                 return  # a retry of what was already done
             raise Refusal("stale_step", f"Your game is at step {game.step}. Look at it and choose again.")
-        deal = SeededDeal(self.server_seed, self.state.client_seed)
+        deal = self.deals(self.server_seed, self.state.client_seed)
         self.play(dealer.decide(game, act.move, self.now, self.state.rules, deal))
 
     def close_window(self, close: c.CloseWindow) -> None:
