@@ -37,12 +37,12 @@ async def delays(watchers, player, duel):
     while game["legal"]:
         await asyncio.sleep(0.2 * (len(found) * 0.618 % 1))  # or each would meet the poller at the same point
         action = {"betting": "deal", "insurance": "decline", "playing": "stand"}[game["phase"]]
-        step = f'"player":"{player.name}","step":{game["step"] + 1},'.encode()
+        step = f'"step":{game["step"] + 1},'.encode()
         arrivals = asyncio.gather(*(watcher.reached(step) for watcher in watchers))
         began = time.perf_counter()
         bets = [10, 10, 10] if action == "deal" else None
         game = await asyncio.to_thread(player.act, duel, action, bets=bets)
-        found.append(max(await arrivals) - began)
+        found.append(max(await asyncio.wait_for(arrivals, 10)) - began)
     return found
 
 
