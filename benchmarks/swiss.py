@@ -6,6 +6,7 @@ import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from statistics import median
 
 from benchmarks.harness import Report, new_site, timed
 
@@ -71,6 +72,11 @@ def round_two_here(players, trace):
     return peak
 
 
+def growth(trace):
+    small, big = (round_two_here(players, trace) for players in (SMALL_FIELD, FIELD))
+    return big / small
+
+
 def round_two_on_a_server(site):
     """Seconds until the worker has opened every duel, and the slowest answer that another player got."""
     from tournaments.models import OpenDuel
@@ -117,11 +123,10 @@ def main():
     report = Report()
     with new_site() as site:
         report.figure("Slowest of the pairings of 4,096", slowest_pairing(), "s", at_most=1)
-        for what, trace in (("Time", False), ("Peak memory", True)):
-            small, big = (round_two_here(players, trace) for players in (SMALL_FIELD, FIELD))
-            report.figure(
-                f"{what} to pair and open a round, 4,096 against 400", big / small, "times", at_most=15
-            )
+        # The small round takes a fraction of a second, so one timing of it is noisy.
+        for what, trace, runs in (("Time", False, 3), ("Peak memory", True, 1)):
+            ratio = median(growth(trace) for _ in range(runs))
+            report.figure(f"{what} to pair and open a round, 4,096 against 400", ratio, "times", at_most=15)
         seconds, slowest = round_two_on_a_server(site)
         report.figure("Round paired and its 2,048 duels open", seconds, "s", at_most=20)
         report.figure("Slowest answer to another player meanwhile", slowest * 1_000, "ms", at_most=500)
