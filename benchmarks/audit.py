@@ -13,7 +13,7 @@ from contextlib import suppress
 import psutil
 from django.urls import reverse
 
-from benchmarks.harness import Report, new_site, timed
+from benchmarks.harness import Report, busy_seconds, new_site, timed
 from tests.server import PASSWORD
 
 SIZES = (100_000, 1_000_000)
@@ -56,7 +56,7 @@ def watch(process):
     watched, peak, busy = psutil.Process(process.pid), 0, 0
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak, busy = max(peak, watched.memory_info().rss), sum(watched.cpu_times()[:2])
+            peak, busy = max(peak, watched.memory_info().rss), busy_seconds(watched)
         time.sleep(SAMPLE_SECONDS)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)

@@ -5,7 +5,7 @@ import time
 import psutil
 
 from benchmarks import load
-from benchmarks.harness import Report, new_site, timed
+from benchmarks.harness import Report, busy_seconds, new_site, timed
 
 TABLES = 16
 SECONDS = 20
@@ -42,7 +42,7 @@ def processor_seconds(site):
     """Used so far by the web server, and by all else on the machine but this process."""
     machine = psutil.cpu_times()
     busy = machine.user + machine.system + machine.irq + machine.softirq
-    web = sum(sum(process.cpu_times()[:2]) for process in site.children("web"))
+    web = sum(busy_seconds(process) for process in site.children("web"))
     return web, busy - web - time.process_time()
 
 

@@ -46,6 +46,12 @@ def timed(work):
     return time.perf_counter() - began, result
 
 
+def busy_seconds(process):
+    """The processor time that a psutil process has used so far, without its children's."""
+    times = process.cpu_times()
+    return times.user + times.system
+
+
 def percentile(values, percent):
     return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]
 

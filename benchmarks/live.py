@@ -6,7 +6,7 @@ import statistics
 import time
 from urllib.parse import urlsplit
 
-from benchmarks.harness import Report, new_site
+from benchmarks.harness import Report, busy_seconds, new_site
 
 WATCHERS, STREAMS, DUELS_WATCHED = 500, 2_000, 2
 SIGNED_IN = 500
@@ -81,9 +81,9 @@ async def measure(site, report, player, duels, crowd):
     streams = [*first, *second, *others]
     assert len(streams) == STREAMS
     [web] = site.children("web")
-    busy = sum(web.cpu_times()[:2])
+    busy = busy_seconds(web)
     await asyncio.sleep(IDLE_SECONDS)
-    busy = sum(web.cpu_times()[:2]) - busy
+    busy = busy_seconds(web) - busy
     await time_actions(second, duels[1], f"The same with {STREAMS:,} streams open")
     names = (("Threads", ""), ("Database connections", ""), ("Memory", "MiB"))
     for (name, unit), then, now in zip(names, before, usage(site), strict=True):
