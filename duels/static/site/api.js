@@ -3,7 +3,7 @@
 import { $, language } from "./dom.js";
 
 const ANSWER_MS = 8000;
-let skewMs = 0;
+const DATE_HEADER_ERROR_MS = 2500;
 let problemTimer;
 
 export class Problem extends Error {
@@ -13,8 +13,21 @@ export class Problem extends Error {
   }
 }
 
-// The server's time, for countdowns on a phone whose own clock is wrong.
+// The server's time, for a device whose own clock is wrong. It is kept as an offset from that clock,
+// which goes on running while a phone sleeps or the page is put away.
+const pageAgeMs = performance.now() - (performance.getEntriesByType("navigation")[0]?.responseStart || performance.now());
+let skewMs = Date.parse(document.body.dataset.now) + pageAgeMs - Date.now();
+let lastSeenMs = skewMs;
+
 export const serverNow = () => Date.now() + skewMs;
+
+// A message that was held up makes the server seem behind, so that is believed only when two in a row agree.
+export function noteServerTime(time) {
+  const seenMs = Date.parse(time) - Date.now();
+  const isBehind = skewMs - seenMs > DATE_HEADER_ERROR_MS && Math.abs(seenMs - lastSeenMs) < DATE_HEADER_ERROR_MS;
+  if (seenMs > skewMs || isBehind) skewMs = seenMs;
+  lastSeenMs = seenMs;
+}
 
 export const get = (path) => call("GET", path);
 export const post = (path, body, options) => call("POST", path, body, options);
@@ -33,9 +46,7 @@ async function call(method, path, body, options = {}) {
   } catch {
     throw new Problem({ code: "offline" });
   }
-  // The header is in whole seconds and may be one old, so only a larger gap is believed.
-  const gapMs = Date.parse(response.headers.get("Date")) + 1000 - Date.now();
-  skewMs = Math.abs(gapMs) > 2500 ? gapMs : 0;
+  noteServerTime(response.headers.get("Date"));
   if (!response.ok) throw new Problem(answer);
   return answer;
 }

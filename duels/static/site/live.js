@@ -60,6 +60,10 @@ export function watchTournament(id, onChange) {
   watch(`tournament=${id}`, (type, data) => ["tournament", "match"].includes(type) && data.id.startsWith(id) && onChange());
 }
 
+export function watchLobby(onChange) {
+  watch("lobby=1", (type) => type === "lobby" && onChange());
+}
+
 // A connection can die unnoticed while a phone sleeps or changes network.
 addEventListener("online", resubscribe);
 addEventListener("pageshow", (event) => event.persisted && resubscribe());

@@ -1,6 +1,6 @@
 // One connection for any number of subjects, such as "duel=k7m2" or "me=1".
 
-const EVENTS = ["duel", "game", "me", "tournament", "match"];
+const EVENTS = ["duel", "game", "me", "tournament", "match", "lobby"];
 const RETRY_MS = 2000;
 
 export class Stream {
