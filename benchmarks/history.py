@@ -102,10 +102,7 @@ def _move(game, chance):
 
 def _write(duels):
     with writing():
-        Stream.objects.bulk_create(
-            Stream(d.id, DUELS.name, len(d.records), d.records[-1].hash, DUELS.dump(d.state), sealed=False)
-            for d in duels
-        )
+        Stream.objects.bulk_create(store.head_row(DUELS, d.state, d.records[-1]) for d in duels)
         store.insert_records([record for duel in duels for record in duel.records])
         for projection in DUELS.projections:
             projection.write({}, {key: row for d in duels for key, row in projection.rows(d.state).items()})

@@ -40,7 +40,10 @@ class Totals:
 
 @dataclass(frozen=True)
 class Kind(Generic[State]):
-    """`audit` judges the events of a stream that is not sealed. It may read other streams' events."""
+    """`audit` judges the events of a stream that is not sealed. It may read other streams' events.
+
+    Raise `version` when the state or a projection changes shape. Migrating then rebuilds the older streams.
+    """
 
     name: str
     state_type: type[State]
@@ -51,6 +54,7 @@ class Kind(Generic[State]):
     id_of: Callable[[State], str] = attrgetter("id")
     audit: Audit | None = None
     totals: Totals | None = None
+    version: int = 1
 
     @cached_property
     def _state_decoder(self) -> "msgspec.json.Decoder[State]":

@@ -12,6 +12,10 @@ class Stream(models.Model):
     hash = models.CharField(max_length=64)
     state = models.TextField()
     sealed = models.BooleanField(help_text="Nothing of a sealed stream is shown, exported or counted.")
+    kind_version = models.SmallIntegerField(default=1, help_text="Of the Kind that made its state and rows.")
+
+    class Meta:
+        indexes = [models.Index(name="stream_by_kind_version", fields=["kind", "kind_version"])]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"

@@ -58,7 +58,7 @@ def _repair(stream: str, result: Rebuilt) -> None:
         with writing():
             lock_name(f"rebuild {stream}")  # a lost head leaves two rebuilds no row to lock
             head = Stream.objects.select_for_update(no_key=True).filter(id=stream).first()
-            _restore(stream, head)
+            restore(stream, head)
         result.repaired += 1
     except Fault as fault:
         result.faults.append(heads.to_report(fault, sealed=head is None or heads.may_be_sealed(head)))
@@ -66,12 +66,12 @@ def _repair(stream: str, result: Rebuilt) -> None:
         result.faults.append(Fault(stream, None, "The events hold a value that no projection can store."))
 
 
-def _restore(stream: str, head: Stream | None) -> None:
+def restore(stream: str, head: Stream | None, *, audited: bool = True) -> None:
     records = store.read_records(stream)
     kind = kind_of(stream, records)
-    state, last = kind.replay(stream, records), records[-1]
+    state = kind.replay(stream, records, audited=audited)
     if head:
         heads.check_length(head, records)
-    Stream(stream, kind.name, last.version, last.hash, kind.dump(state), kind.is_sealed(state)).save()
+    store.head_row(kind, state, records[-1]).save()
     for projection in kind.projections:
         projection.replace(stream, verify.rows_of(projection, state, stream))

@@ -7,18 +7,19 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from ledger import upgrade
 from ledger.locks import file_lock
 
 _ADVISORY_LOCK = 0x6475656C73  # "duels"
 
 
 def migrate() -> None:
-    if _is_behind():
+    if is_behind() or upgrade.outdated().exists():  # Django's command ends with the upgrade: see `apps`
         with _one_at_a_time():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
-def _is_behind() -> bool:
+def is_behind() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 

@@ -18,7 +18,8 @@ State = TypeVar("State")
 
 ID_PATTERN = "[0-9a-z]{1,32}"
 _ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # nothing that is easily misread
-_INSERT_HEAD = "INSERT INTO ledger_stream (version, hash, state, sealed, id, kind) VALUES (?, ?, ?, ?, ?, ?)"
+_INSERT_HEAD = """INSERT INTO ledger_stream (version, hash, state, sealed, id, kind, kind_version)
+    VALUES (?, ?, ?, ?, ?, ?, ?)"""
 _UPDATE_HEAD = (
     "UPDATE ledger_stream SET version = ?, hash = ?, state = ?, sealed = ? WHERE id = ? AND kind = ?"
 )
@@ -84,6 +85,12 @@ def read_records(stream: str, *, after: int = 0, limit: int | None = None) -> li
     return [Record(*row) for row in events.values_list(*Record._fields)[:limit]]
 
 
+def head_row(kind: Kind[State], state: State, last: Record) -> Stream:
+    """For a stream that was replayed up to its last record."""
+    kept = (kind.dump(state), kind.is_sealed(state), kind.version)
+    return Stream(last.stream, kind.name, last.version, last.hash, *kept)
+
+
 def _for_update() -> str:
     # A plain FOR UPDATE would deadlock with the foreign key checks of events.
     return " FOR NO KEY UPDATE" if sql.is_postgresql() else ""
@@ -116,8 +123,8 @@ def _append(head: Head[State], state: State | None, events: Sequence[object], at
 
 def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
     kind, state = head.kind, head.state
-    statement = _INSERT_HEAD if is_new else _UPDATE_HEAD
     values = [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
+    statement, values = (_INSERT_HEAD, [*values, kind.version]) if is_new else (_UPDATE_HEAD, values)
     if sql.is_postgresql():  # in one round trip
         sql.execute(f"WITH head AS ({statement}) {_INSERT_FROM_JSON}", [*values, _as_json(records)])
     else:

@@ -45,10 +45,9 @@ def _load_rows(model: type[Model], rows: Iterator[lines.Line]) -> None:
 
 
 def _load_stream(stream: str, records: Sequence[Record]) -> None:
-    kind, last = kind_of(stream, records), records[-1]
+    kind = kind_of(stream, records)
     state = kind.replay(stream, records, audited=False)  # an audit may read streams that are yet to come
-    head = Stream(stream, kind.name, last.version, last.hash, kind.dump(state), kind.is_sealed(state))
-    head.save(force_insert=True)
+    store.head_row(kind, state, records[-1]).save(force_insert=True)
     store.insert_records(records)
     for projection in kind.projections:
         projection.write({}, verify.rows_of(projection, state, stream))

@@ -62,7 +62,7 @@ def cover_up(stream):
     """Makes the head and every projection match whatever events are left."""
     kind, records = KINDS[Stream.objects.get(id=stream).kind], store.read_records(stream)
     state, last = kind.replay(stream, records, audited=False), records[-1]
-    Stream(stream, kind.name, last.version, last.hash, kind.dump(state), kind.is_sealed(state)).save()
+    store.head_row(kind, state, last).save()
     for projection in kind.projections:
         projection.replace(stream, projection.rows(state))
     tallies.rebuild()
