@@ -70,4 +70,5 @@ DUELS = Kind(
     is_sealed=lambda duel: not duel.is_over,
     audit=audit,
     totals=Totals(tallies.check, tallies.rebuild),
+    version=2,
 )

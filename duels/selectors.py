@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from duels import models, shapes, visibility
-from duels.players import accounts
+from duels.players import accounts, mentions
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.duel import Duel
@@ -21,7 +21,7 @@ def state(duel_id: str) -> Duel:
 
 
 def names_in(duels: Iterable[Duel]) -> dict[int, str]:
-    return accounts.usernames(player for duel in duels for player in (*duel.players, duel.invited))
+    return accounts.usernames(player for duel in duels for player in visibility.people_in(duel))
 
 
 def shown(duel: Duel) -> shapes.Duel:
@@ -64,9 +64,10 @@ def ledger(duel_id: str) -> shapes.Ledger:
 
 
 def names_by_id(players: Iterable[int], events: Iterable[shapes.Event]) -> dict[str, str]:
-    """Of these players, and of anyone else whom the events name: guests and operators."""
+    """Of these players, and of anyone else whom the events name: guests, operators, and those in reasons."""
     parts = [part for event in events for part in (event.data, event.data.get("note", {}))]
     others = [part.get(field) for part in parts for field in ("player", "by")]
+    others += [player for part in parts for player in mentions.players_in(part.get("reason", ""))]
     return {str(player): name for player, name in accounts.usernames([*players, *others]).items()}
 
 

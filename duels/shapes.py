@@ -1,12 +1,12 @@
 """What the API, the pages and the command line show. The OpenAPI schema is made from these classes."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from duels.rules.card import Card
-from duels.rules.duel import SeatStatus, Status
+from duels.rules.duel import InvitationStatus, SeatStatus, Status
 from duels.rules.events import Action, End, Outcome
 from duels.rules.game import Phase
 from duels.rules.refusals import Code
@@ -51,10 +51,26 @@ class Result(Struct):
     scores: dict[str, int | None]
 
 
+class Invitation(Struct):
+    """The seat is held for `player` while it is pending, which is until `until` at the latest."""
+
+    player: str
+    status: InvitationStatus
+    until: Time
+
+
+class Cancellation(Struct):
+    """`expired` means that nobody took the second seat in time. Only a void has a `reason`."""
+
+    cause: Literal["opener", "expired", "voided"]
+    reason: str
+
+
 class Duel(Struct):
     """`start_by` is null while a seat is free or a game runs, `server_seed` until the duel is over.
 
-    `playing_until` is the deadline of the game under way, which follows from when it started.
+    `playing_until` is the deadline of the game under way. `new_credentials` names the players for whom a
+    password link or an operator's token was made or used during the duel.
     """
 
     id: str
@@ -75,6 +91,9 @@ class Duel(Struct):
     server_seed: str | None
     games: dict[str, SeatStatus]
     result: Result | None
+    invitation: Invitation | None
+    cancellation: Cancellation | None
+    new_credentials: list[str]
 
 
 class Dealer(Struct):

@@ -12,6 +12,7 @@ from django.utils import timezone
 from msgspec.structs import asdict
 
 from duels import shapes
+from duels.players import mentions
 from duels.players.names import is_bot
 from duels.projections import DUELS
 from duels.rules.card import is_soft, total
@@ -57,7 +58,16 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         server_seed=duel.server_seed,
         games={names[player]: duel.seat_status(player) for player in duel.players},
         result=result,
+        invitation=_invitation(duel, names),
+        cancellation=_cancellation(duel, names),
+        new_credentials=[names[player] for player in duel.new_credentials],
     )
+
+
+def people_in(duel: Duel) -> list[int]:
+    """Everyone whose name `show_duel` needs."""
+    guests = [duel.last_invitation[0].player] if duel.last_invitation else []
+    return [*duel.players, *guests, *mentions.players_in(duel.voided.reason if duel.voided else "")]
 
 
 def show_game(duel: Duel, player: int, name: str, *, viewer: int | None) -> shapes.Game:
@@ -125,6 +135,21 @@ def show_record(record: Record) -> shapes.Event:
 
 def name_of(player: int | None, names: Names) -> str | None:
     return None if player is None else names[player]
+
+
+def _invitation(duel: Duel, names: Names) -> shapes.Invitation | None:
+    if not duel.last_invitation:
+        return None
+    invited, status = duel.last_invitation
+    return shapes.Invitation(names.get(invited.player, mentions.of(invited.player)), status, invited.until)
+
+
+def _cancellation(duel: Duel, names: Names) -> shapes.Cancellation | None:
+    if duel.voided:
+        return shapes.Cancellation("voided", mentions.named(duel.voided.reason, names))
+    if duel.status == "cancelled":
+        return shapes.Cancellation("opener" if duel.cancelled_by else "expired", "")
+    return None
 
 
 def _game(duel: Duel, game: Game, name: str) -> shapes.Game:

@@ -78,7 +78,9 @@ def _command_behind(event: e.Event, duel: Duel) -> c.Command:
             return c.Cancel(event.by)
         case e.WindowClosed():
             return c.CloseWindow(event.player, event.grace.until)
-        case e.StartWindowExtended():
+        case e.CredentialsIssued():
+            return c.FlagCredentials(event.player, event.by)
+        case e.StartWindowExtended() | e.GameExtended():
             return c.Extend(event.seconds, event.note)
         case e.DuelVoided():
             return c.Void(event.note)

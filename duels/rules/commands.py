@@ -62,7 +62,14 @@ class EndOverdue(Command, frozen=True):
     excused: bool = False
 
 
+class FlagCredentials(Command, frozen=True):
+    player: PlayerId
+    by: PlayerId | None
+
+
 class Extend(Command, frozen=True):
+    """Whichever clock is running: a game's, or the start window."""
+
     seconds: int
     note: Note
 

@@ -15,6 +15,7 @@ from duels.rules.span import Span
 SEATS = 2
 Status = Literal["open", "active", "finished", "cancelled"]
 SeatStatus = Literal["waiting", "playing", "finished", "no_show"]
+InvitationStatus = Literal["pending", "accepted", "declined", "lapsed"]
 
 
 class Duel(Struct, frozen=True, omit_defaults=True):
@@ -26,16 +27,20 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     quick: bool = False
     for_rating: bool = False
     tournament: str | None = None
-    invitation: e.PlayerInvited | None = None
+    invitation: e.PlayerInvited | None = None  # while it holds the seat
+    past_invitation: tuple[e.PlayerInvited, InvitationStatus] | None = None
     window: Span | None = None  # to start in or, while a seat is free, to fill it
     client_seed: str = ""
     games: tuple[Game, ...] = ()  # in the order they started
     no_shows: tuple[e.StartMissed, ...] = ()
     closed_as: Literal["finished", "cancelled"] | None = None
+    cancelled_by: e.PlayerId | None = None
+    voided: e.Note | None = None
     ended_at: datetime | None = None
     winner: e.PlayerId | None = None
     server_seed: str | None = None
     rating_changes: tuple[e.RatingChange, ...] = ()
+    new_credentials: tuple[e.PlayerId, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -56,6 +61,10 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     @property
     def invited(self) -> e.PlayerId | None:
         return self.invitation.player if self.invitation else None
+
+    @property
+    def last_invitation(self) -> tuple[e.PlayerInvited, InvitationStatus] | None:
+        return (self.invitation, "pending") if self.invitation else self.past_invitation
 
     @property
     def first(self) -> e.PlayerId | None:
@@ -119,17 +128,23 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
         case e.StartWindowOpened() | e.StartWindowRenewed() | e.StartWindowExtended():
             return replace(duel, window=event.window)
         case e.PlayerJoined():
-            return replace(duel, players=(*duel.players, event.player), invitation=None)
+            return replace(_answered(duel, "accepted"), players=(*duel.players, event.player))
         case e.PlayerInvited():
             return replace(duel, invitation=event)
-        case e.InvitationDeclined() | e.InvitationLapsed():
-            return replace(duel, invitation=None)
+        case e.InvitationDeclined():
+            return _answered(duel, "declined")
+        case e.InvitationLapsed():
+            return _answered(duel, "lapsed")
+        case e.CredentialsIssued():
+            return replace(duel, new_credentials=tuple(dict.fromkeys((*duel.new_credentials, event.player))))
         case e.StartMissed():
             return replace(duel, no_shows=(*duel.no_shows, event))
         case e.DuelFinished():
             return replace(duel, closed_as="finished", winner=event.winner, window=None)
-        case e.DuelCancelled() | e.DuelVoided():
-            return replace(duel, closed_as="cancelled", winner=None, window=None, invitation=None)
+        case e.DuelCancelled():
+            return replace(_cancelled(duel), cancelled_by=event.by)
+        case e.DuelVoided():
+            return replace(_cancelled(duel), voided=event.note)
         case e.SeedRevealed():
             return replace(duel, server_seed=event.server_seed, ended_at=event.ended_at)
         case e.DuelRated():
@@ -137,6 +152,16 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
         case e.RatingReversed():
             return replace(duel, rating_changes=())
     raise TypeError(f"{type(event).__name__} cannot happen to a duel that is already open.")
+
+
+def _answered(duel: Duel, status: InvitationStatus) -> Duel:
+    if not duel.invitation:
+        return duel
+    return replace(duel, invitation=None, past_invitation=(duel.invitation, status))
+
+
+def _cancelled(duel: Duel) -> Duel:
+    return replace(_answered(duel, "lapsed"), closed_as="cancelled", winner=None, window=None)
 
 
 def _opened(event: e.Event) -> Duel:

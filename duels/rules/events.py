@@ -80,6 +80,13 @@ class StartMissed(Event, frozen=True):
     window: Span
 
 
+class CredentialsIssued(Event, frozen=True):
+    """A password link or a token for this seat was made or used, so someone else may have signed in."""
+
+    player: PlayerId
+    by: PlayerId | None
+
+
 class GameStarted(Event, frozen=True):
     player: PlayerId
     clock: Span
@@ -106,6 +113,14 @@ class WindowClosed(GameEvent, frozen=True):
 
 class PlayerReturned(GameEvent, frozen=True):
     pass
+
+
+class GameExtended(GameEvent, frozen=True):
+    """It also ends the grace after a closed window."""
+
+    clock: Span
+    seconds: int
+    note: Note
 
 
 class ClockRanOut(GameEvent, frozen=True):

@@ -74,6 +74,8 @@ def evolve(game: Game, event: e.GameEvent) -> Game:
             return replace(game, away=event.grace)
         case e.PlayerReturned():
             return replace(game, away=None)
+        case e.GameExtended():
+            return replace(game, clock=event.clock, away=None)
         case e.ClockRanOut():
             return replace(game, ran_out=event.clock)
         case e.PenaltyApplied():

@@ -1,7 +1,7 @@
 """Deciding a duel's commands: seats, turns, clocks and the result."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from duels.rules import commands as c
 from duels.rules import dealer
@@ -54,6 +54,8 @@ def decide(
             referee.cancel(command.player)
         case c.CloseWindow():
             referee.close_window(command)
+        case c.FlagCredentials():
+            referee.flag_credentials(command)
         case c.Extend():
             referee.extend(command)
         case c.Void():
@@ -129,6 +131,11 @@ class _Referee(Draft[Duel, e.Event]):
             raise Refusal("wrong_status", "A table can be cancelled only before anyone joins or starts.")
         self.close(e.DuelCancelled(by=player))
 
+    def flag_credentials(self, flag: c.FlagCredentials) -> None:
+        self.require_seat(flag.player)
+        if not self.state.is_over:
+            self.emit(e.CredentialsIssued(flag.player, flag.by))
+
     # Games
 
     def start(self, start: c.Start) -> None:
@@ -195,11 +202,11 @@ class _Referee(Draft[Duel, e.Event]):
         if not 1 <= extend.seconds <= YEAR_SECONDS:
             raise Invalid({"seconds": f"Must be from 1 to {YEAR_SECONDS:,}."})
         self.require_not_over()
-        window = self.state.window
-        if not window:
-            raise Refusal("wrong_status", "A game is under way, so there is no start window to extend.")
-        longer = Span(window.since, window.until + timedelta(seconds=extend.seconds))
-        self.emit(e.StartWindowExtended(longer, extend.seconds, extend.note))
+        seconds, note = extend.seconds, extend.note
+        if game := self.state.running_game:
+            self.emit(e.GameExtended(game.player, game.clock.extended(seconds), seconds, note))
+        elif window := self.state.window:
+            self.emit(e.StartWindowExtended(window.extended(seconds), seconds, note))
 
     # The end
 

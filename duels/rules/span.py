@@ -12,6 +12,9 @@ class Span(Struct, frozen=True):
     def overlaps(self, other: "Span") -> bool:
         return self.since < other.until and other.since < self.until
 
+    def extended(self, seconds: int) -> "Span":
+        return Span(self.since, self.until + timedelta(seconds=seconds))
+
 
 def seconds_from(since: datetime, seconds: int) -> Span:
     return Span(since, since + timedelta(seconds=seconds))

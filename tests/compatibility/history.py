@@ -74,6 +74,7 @@ class History:
         ada.start(duel)
         games.close_window(duel_id=duel, player=ada.player)
         ada.start(duel)
+        rulings.extend_window(duel_id=duel, seconds=60, **self.by)
         wait(self.clock, 1_000)
         wait(self.clock, 90_000)
         against_house = tables.open_table(player=ada.player, opponent=bots.house()).id

@@ -1,7 +1,10 @@
 from datetime import timedelta
 
+import pytest
+
 from duels.rules import commands as c
 from duels.rules import events as e
+from duels.rules.audit import audit
 from tests.duels.rules.table import ADA, BOB, EVE, NOON, Table
 from tests.helpers import refused
 
@@ -158,3 +161,34 @@ def test_extending_lengthens_the_start_window():
     table = Table((ADA, BOB))
     table.do(c.Extend(300, NOTE))
     assert table.duel.due_at == after(DAY + 300)
+
+
+def test_extending_a_game_under_way_lengthens_its_clock_and_ends_the_grace():
+    table = Table((ADA, BOB))
+    table.do(c.Start(ADA))
+    table.do(c.CloseWindow(ADA, after(60)))
+    table.do(c.Extend(300, NOTE))
+    table.do(c.FlagCredentials(ADA, by=EVE))
+    table.wait(1_199)
+    assert (table.duel.running_game.player, table.duel.due_at) == (ADA, after(1_200))
+    table.wait(1)
+    table.start_and_leave(BOB)
+    assert (table.duel.games[0].end, table.duel.new_credentials) == ("timeout", (ADA,))
+    assert audit(table.events, table.times) is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        (lambda table: None, "pending"),
+        (lambda table: table.do(c.Join(BOB)), "accepted"),
+        (lambda table: (table.do(c.Decline(BOB)), table.do(c.Join(EVE))), "declined"),
+        (lambda table: (table.wait(600), table.do(c.Join(EVE))), "lapsed"),
+        (lambda table: table.do(c.Cancel(ADA)), "lapsed"),
+    ],
+)
+def test_a_duel_remembers_what_became_of_its_invitation(answer, status):
+    table = Table()
+    table.do(c.Invite(BOB, after(600)))
+    answer(table)
+    assert table.duel.last_invitation == (e.PlayerInvited(BOB, after(600)), status)
