@@ -87,6 +87,9 @@ class Tally(models.Model):
     draws = models.IntegerField(default=0)
     losses = models.IntegerField(default=0)
     rated_duels = models.IntegerField(default=0)
+    rated_wins = models.IntegerField(default=0)
+    rated_draws = models.IntegerField(default=0)
+    rated_losses = models.IntegerField(default=0)
     mu_change = models.BigIntegerField(default=0)
     sigma_change = models.BigIntegerField(default=0)
 

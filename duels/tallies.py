@@ -18,6 +18,9 @@ _SUMS = {
     "draws": Count("duel_id", filter=Q(outcome="draw")),
     "losses": Count("duel_id", filter=Q(outcome="loss")),
     "rated_duels": Count("mu_change"),
+    "rated_wins": Count("mu_change", filter=Q(outcome="win")),
+    "rated_draws": Count("mu_change", filter=Q(outcome="draw")),
+    "rated_losses": Count("mu_change", filter=Q(outcome="loss")),
     "mu_change": Sum("mu_change", default=0),
     "sigma_change": Sum("sigma_change", default=0),
 }
@@ -28,12 +31,15 @@ _ADD = f"""INSERT INTO duels_tally AS t (player_id, {", ".join(_SUMS)}) VALUES {
 
 def _share(seat: Row) -> dict[str, int]:
     """What one seat adds to `_SUMS`."""
-    outcome = seat["outcome"]
+    outcome, is_rated = seat["outcome"], seat["mu_change"] is not None
     return {
         "wins": outcome == "win",
         "draws": outcome == "draw",
         "losses": outcome == "loss",
-        "rated_duels": seat["mu_change"] is not None,
+        "rated_duels": is_rated,
+        "rated_wins": is_rated and outcome == "win",
+        "rated_draws": is_rated and outcome == "draw",
+        "rated_losses": is_rated and outcome == "loss",
         "mu_change": seat["mu_change"] or 0,
         "sigma_change": seat["sigma_change"] or 0,
     }

@@ -1,4 +1,4 @@
-"""`Tournament`, `Entry` and `OpenDuel` are projections, for finding things. Schedules are ordinary tables."""
+"""Schedules and their slots are ordinary tables. The rest are projections, for finding things."""
 
 import msgspec
 from django.db import models
@@ -18,16 +18,19 @@ class Tournament(models.Model):
     status = models.CharField(max_length=10, choices=choices(Status))
     created_at = models.DateTimeField()
     starts_at = models.DateTimeField(null=True)
+    check_in_opens_at = models.DateTimeField(null=True)
     schedule = models.CharField(max_length=ID_LENGTH, null=True, db_index=True)
     players = models.IntegerField()
     champion = models.ForeignKey(Player, null=True, related_name="+", **LOOSE)
     due_at = models.DateTimeField(null=True)
     definition = models.TextField(help_text="As JSON, so that a list need not read each tournament's head.")
+    cancelled_because = models.TextField(null=True)
 
     class Meta:
         indexes = [
             models.Index(name="tournament_newest", fields=["created_at", "id"]),
             models.Index(name="tournament_newest_by_status", fields=["status", "created_at", "id"]),
+            models.Index(name="tournament_newest_by_schedule", fields=["schedule", "starts_at", "id"]),
             models.Index(name="tournament_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
         ]
 
@@ -42,9 +45,27 @@ class Entry(models.Model):
     tournament = models.ForeignKey(Tournament, related_name="entries", **LOOSE)
     player = models.ForeignKey(Player, related_name="+", **LOOSE_INDEXED)
     absent = models.BooleanField()
+    checked_in = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Entry of player {self.player_id} in {self.tournament_id}"
+
+
+class Place(models.Model):
+    """Where a player came in a finished tournament."""
+
+    pk = models.CompositePrimaryKey("tournament_id", "player_id")
+    tournament = models.ForeignKey(Tournament, related_name="places", **LOOSE)
+    player = models.ForeignKey(Player, related_name="+", **LOOSE)
+    started_at = models.DateTimeField(help_text="The tournament's start.")
+    rank = models.IntegerField()
+    season_points = models.IntegerField(help_text="0 for a player who played no game.")
+
+    class Meta:
+        indexes = [models.Index(name="place_by_player", fields=["player", "started_at", "tournament"])]
+
+    def __str__(self) -> str:
+        return f"Place of player {self.player_id} in {self.tournament_id}"
 
 
 class OpenDuel(models.Model):

@@ -13,7 +13,7 @@ from ledger.kinds import Finding, Kind
 from ledger.models import Event
 from ledger.projections import Projection, Row
 from tournaments import models
-from tournaments.rules import events, progress
+from tournaments.rules import events, progress, season, standings
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Tournament, evolve
 
@@ -27,19 +27,42 @@ def _tournament_rows(t: Tournament) -> Iterator[Row]:
         "status": t.status,
         "created_at": t.created_at,
         "starts_at": t.started_at or t.definition.starts_at,
+        "check_in_opens_at": t.definition.check_in_opens_at,
         "schedule": t.schedule,
         "players": len(t.field),
         "champion_id": t.champion,
         "due_at": progress.due_at(t),
         "definition": canonical(t.definition),
+        "cancelled_because": t.cancellation.reason if t.cancellation else None,
     }
 
 
 def _entry_rows(t: Tournament) -> list[Row]:
     return [
-        {"tournament_id": t.id, "player_id": player, "absent": entry.status == "absent"}
+        {
+            "tournament_id": t.id,
+            "player_id": player,
+            "absent": entry.status == "absent",
+            "checked_in": entry.checked_in,
+        }
         for player, entry in t.entries.items()
         if entry.status in ("entered", "absent")
+    ]
+
+
+def _place_rows(t: Tournament) -> list[Row]:
+    if t.status != "finished":
+        return []
+    points = {line.player: line.points for line in season.table([t])}
+    return [
+        {
+            "tournament_id": t.id,
+            "player_id": line.player,
+            "started_at": t.started_at,
+            "rank": line.rank,
+            "season_points": points.get(line.player, 0),
+        }
+        for _, line in standings.overall(t)
     ]
 
 
@@ -99,7 +122,9 @@ TOURNAMENTS = Kind(
     projections=[
         Projection(models.Tournament, "id", _tournament_rows),
         Projection(models.Entry, "tournament_id", _entry_rows),
+        Projection(models.Place, "tournament_id", _place_rows),
         Projection(models.OpenDuel, "tournament_id", _open_duel_rows),
     ],
     audit=_audit,
+    version=2,
 )

@@ -75,13 +75,22 @@ class Standing(Struct):
 
 
 class Me(Profile):
-    """Ids of duels that I can start or am playing, wait in, or am invited to, and of my tournaments."""
+    """Ids of duels that I can start or am playing, wait in, or am invited to, and of my tournaments.
+
+    `playing` has my games under way, and `away` those whose grace after a closed window is running.
+    `released` has duels that I have not started and that no longer count for their tournament: they are in
+    neither `to_play` nor `waiting`. `check_ins` has the tournaments that wait for me to check in now.
+    """
 
     is_staff: bool
     to_play: list[str]
     waiting: list[str]
     invitations: list[str]
     tournaments: list[str]
+    playing: list[str] = []
+    away: list[str] = []
+    released: list[str] = []
+    check_ins: list[str] = []
 
 
 class Full(Struct):

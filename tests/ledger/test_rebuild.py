@@ -16,7 +16,8 @@ from tests.api import Api
 from tests.helpers import duelctl
 from tests.ledger.tampering import change, cut, edit, first_of, lose_head, sql, with_another_card
 from tests.races.racing import race
-from tournaments.models import Entry, OpenDuel, Tournament
+from tests.tournaments.evening import Evening
+from tournaments.models import Entry, OpenDuel, Place, Tournament
 
 PROJECTIONS = [Tally, *(projection.model for kind in KINDS.values() for projection in kind.projections)]
 SPOILERS = {
@@ -25,6 +26,7 @@ SPOILERS = {
     "tallies": lambda: Tally.objects.update(wins=9, mu_change=0),
     "tournaments": lambda: Tournament.objects.update(name="Mine", status="finished", definition=""),
     "entries": lambda: Entry.objects.update(absent=True),
+    "places": lambda: Place.objects.update(rank=9),
     "open duels": lambda: OpenDuel.objects.update(tournament_id="other"),
     "strays": lambda: Duel.objects.create(id="stray", status="open", opened_at=timezone.now()),
     "states": lambda: Stream.objects.update(state="{}"),
@@ -45,9 +47,10 @@ def wipe(*models):
 
 
 @pytest.fixture
-def before(duel, cup, ada):
+def before(duel, cup, ada, olga):
     """A site with a row in every table, a hidden game and a voided duel."""
     ada.play(ada.open())
+    Evening(olga, [Api.of("first"), Api.of("second")]).play_out()
     duelctl("duel", "void", duel, "--reason", "Played by someone else")
     assert all(tables().values())
     return tables()

@@ -1,14 +1,19 @@
 """What waits for a player, in duels and in tournaments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 from msgspec.structs import asdict
 
 from duels import models as duel_models
 from duels import selectors as duel_selectors
 from duels.players.models import Player
+from duels.projections import DUELS
+from ledger import store
 from tournaments import models, shapes
 from tournaments.rules.tournament import UNFINISHED
 
@@ -18,22 +23,60 @@ class Agenda(NamedTuple):
     waiting: list[str]
     invitations: list[str]
     tournaments: list[str]
+    playing: list[str]
+    away: list[str]
+    released: list[str]
+    check_ins: list[str]
 
 
 def agendas(players: Sequence[int]) -> dict[int, Agenda]:
-    """In three queries however many there are, since the event streams ask for all who listen."""
-    found = {player: Agenda([], [], [], []) for player in players}
-    seats = duel_models.Seat.objects.filter(player_id__in=players, over_at=None).order_by("duel__opened_at")
-    for player, duel, to_play in seats.values_list("player_id", "duel_id", "to_play"):
-        (found[player].to_play if to_play else found[player].waiting).append(duel)
-    invited = duel_models.Duel.objects.filter(invited_id__in=players).order_by("opened_at")
+    """In at most four queries however many there are, since the event streams ask for all who listen."""
+    found = {player: Agenda._make([] for _ in Agenda._fields) for player in players}
+    _add_seats(found)
+    _add_invitations(found)
+    _add_entries(found)
+    return found
+
+
+def _add_seats(agendas: Mapping[int, Agenda]) -> None:
+    is_awaited = Exists(models.OpenDuel.objects.filter(duel_id=OuterRef("duel_id")))
+    seats = duel_models.Seat.objects.filter(player_id__in=list(agendas), over_at=None).annotate(
+        is_released=Q(~is_awaited, duel__tournament__isnull=False, started_at__isnull=True),
+        is_playing=Q(started_at__isnull=False, ended_at__isnull=True),
+    )
+    grace_ends_by = timezone.now() + timedelta(seconds=settings.AWAY_SECONDS)
+    ending_soon = []  # only these can be in their grace, so no other game is read
+    for player, duel, to_play, is_released, is_playing, due_at in seats.order_by(
+        "duel__opened_at"
+    ).values_list("player_id", "duel_id", "to_play", "is_released", "is_playing", "duel__due_at"):
+        agenda = agendas[player]
+        (agenda.released if is_released else agenda.to_play if to_play else agenda.waiting).append(duel)
+        if is_playing:
+            agenda.playing.append(duel)
+            if due_at and due_at <= grace_ends_by:
+                ending_soon.append(duel)
+    for duel, state in sorted(store.read_states(DUELS, ending_soon).items()):
+        if (game := state.running_game) and game.away and game.player in agendas:
+            agendas[game.player].away.append(duel)
+
+
+def _add_invitations(agendas: Mapping[int, Agenda]) -> None:
+    invited = duel_models.Duel.objects.filter(invited_id__in=list(agendas)).order_by("opened_at")
     for guest, duel in invited.values_list("invited_id", "id"):
         assert guest
-        found[guest].invitations.append(duel)
-    entries = _entries(players).filter(absent=False).order_by("tournament__created_at")
-    for player, tournament in entries.values_list("player_id", "tournament_id"):
-        found[player].tournaments.append(tournament)
-    return found
+        agendas[guest].invitations.append(duel)
+
+
+def _add_entries(agendas: Mapping[int, Agenda]) -> None:
+    is_open = Q(tournament__status="open", tournament__check_in_opens_at__lte=timezone.now())
+    entries = _entries(list(agendas)).filter(absent=False).order_by("tournament__created_at")
+    entries = entries.annotate(must_check_in=is_open & Q(checked_in=False))
+    for player, tournament, must_check_in in entries.values_list(
+        "player_id", "tournament_id", "must_check_in"
+    ):
+        agendas[player].tournaments.append(tournament)
+        if must_check_in:
+            agendas[player].check_ins.append(tournament)
 
 
 def me(player: Player, agenda: Agenda | None = None) -> shapes.Me:
