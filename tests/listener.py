@@ -29,8 +29,9 @@ class Listener:
 
     @property
     def blocks(self):
-        """All that has come whole, but for comments."""
-        return [block for block in self.raw.split(b"\n\n")[:-1] if not block.startswith(b":")]
+        """All that has come whole, but for comments and pings."""
+        whole = self.raw.split(b"\n\n")[:-1]
+        return [block for block in whole if not block.startswith((b":", b"event: ping"))]
 
     @property
     def events(self):

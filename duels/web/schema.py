@@ -9,6 +9,7 @@ from drf_spectacular.utils import OpenApiResponse, extend_schema
 from duels.shapes import Problem
 from duels.web import problems
 from duels.web.fields import Input
+from duels.web.live.sources import Ping
 from duels.web.live.views import CONTENT_TYPE as EVENT_STREAM
 
 View = TypeVar("View", bound=Callable[..., Any])
@@ -37,7 +38,8 @@ def describe(
 def describe_stream(
     name: str, summary: str, events: Mapping[str, Any], *, query: type[Input] | None = None
 ) -> Callable[[View], View]:
-    """`events` has the shape of the data for each name of event."""
+    """`events` has the shape of the data for each name of event. Every stream also has `ping`."""
+    events = {**events, "ping": Ping}
     data = {"anyOf": [reference(shape) for shape in events.values()]}
     names = ", ".join(f"`{event}`" for event in events)
     answer = OpenApiResponse(data, f"Server-Sent Events ({names}), each with the whole object as its data.")

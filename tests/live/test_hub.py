@@ -102,12 +102,14 @@ def test_a_broken_subject_holds_up_no_other_and_is_shown_once_mended(run, caplog
     assert caplog.messages == ["Cannot show broken to its watchers."]
 
 
-def test_a_quiet_stream_gets_comments(run, monkeypatch):
-    monkeypatch.setattr(watchers, "COMMENT_SECONDS", 0.01)
+def test_a_quiet_stream_gets_a_comment_and_a_ping_with_the_time(run, monkeypatch, clock):
+    monkeypatch.setattr(watchers, "PING_SECONDS", 0.01)
+    clock.shift(0.25)
+    ping = b': still here\n\nevent: ping\ndata: {"at":"2027-01-08T19:00:00Z"}\n\n'
 
     async def story(connect):
         stream = connect(Watch((), None, "club"))
-        assert [await anext(stream), await anext(stream)] == [b": still here\n\n"] * 2
+        assert [await anext(stream), await anext(stream)] == [ping] * 2
 
     run(story)
 

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from duels.shapes import Time
 from ledger.models import Stream
+
+
+class Ping(msgspec.Struct):
+    """A sign of life, sent every 15 seconds. `at` is the server's time."""
+
+    at: Time
 
 
 class Event(NamedTuple):

@@ -5,11 +5,14 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from django.utils import timezone
+
 from duels.web.live.feeds import Feed, feed_for
 from duels.web.live.reader import Reading
+from duels.web.live.sources import Ping, event
 from duels.web.live.views import Watch
 
-COMMENT_SECONDS = 15
+PING_SECONDS = 15
 
 
 @dataclass(eq=False)
@@ -38,12 +41,12 @@ class Watcher:
         self._woken.set()
 
     async def chunks(self) -> AsyncIterator[bytes]:
-        # Comments keep their own beat, so their timing says nothing of what happened in between.
+        # Pings keep their own beat, so their timing says nothing of what happened in between.
         now = asyncio.get_running_loop().time
-        comment_at = now() + COMMENT_SECONDS
+        ping_at = now() + PING_SECONDS
         while not self._is_closed:
             with suppress(TimeoutError):
-                async with asyncio.timeout_at(comment_at):
+                async with asyncio.timeout_at(ping_at):
                     await self._woken.wait()
             self._woken.clear()
             for channel in self._seen:
@@ -51,9 +54,9 @@ class Watcher:
                     if self._is_closed:
                         return
                     yield chunk
-            if now() >= comment_at:
-                comment_at = now() + COMMENT_SECONDS
-                yield b": still here\n\n"
+            if now() >= ping_at:
+                ping_at = now() + PING_SECONDS
+                yield _ping()
 
     def _take(self, channel: Channel) -> Iterable[bytes]:
         if self not in channel.watchers:
@@ -64,3 +67,8 @@ class Watcher:
 
     def _feed(self, channel: Channel) -> Feed:
         return feed_for(self._viewer, channel.reading.feeds)
+
+
+def _ping() -> bytes:
+    """In whole seconds, which cannot show how busy the process is. Older clients look for the comment."""
+    return b": still here\n\n" + event("ping", Ping(timezone.now().replace(microsecond=0))).text
