@@ -90,6 +90,19 @@ class Cancel(Endpoint):
         return Response(selectors.shown(tables.cancel(duel_id=id, player=self.player)))
 
 
+class Rematch(Endpoint):
+    @describe(
+        "duels_rematch",
+        "Play a duel's opponent again. Both get the same Duel",
+        shapes.Duel,
+        status=[200, 201],
+    )
+    def post(self, request: Request, id: str) -> Response:
+        read_body(request)
+        duel, is_new = tables.rematch(duel_id=id, player=self.player)
+        return Response(selectors.shown(duel), 201 if is_new else 200)
+
+
 class Ledger(Endpoint):
     @describe("duels_ledger", "Every event of a duel, once it is over", shapes.Ledger)
     def get(self, request: Request, id: str) -> Response:

@@ -14,6 +14,7 @@ urlpatterns = [
     path("duels/<str:id>/join", tables.Join.as_view()),
     path("duels/<str:id>/decline", tables.Decline.as_view()),
     path("duels/<str:id>/cancel", tables.Cancel.as_view()),
+    path("duels/<str:id>/rematch", tables.Rematch.as_view()),
     path("duels/<str:id>/ledger", tables.Ledger.as_view()),
     path("duels/<str:id>/away", games.Away.as_view()),
     path("duels/<str:id>/replay", games.Replay.as_view()),
