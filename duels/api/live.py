@@ -35,7 +35,10 @@ def _pictures(stamps: Mapping[str, object]) -> dict[str, Picture]:
 
 
 def _picture(duel: Duel, names: visibility.Names) -> Picture:
-    whole = event("duel", visibility.show_duel(duel, names))
+    shown = visibility.show_duel(duel, names)
+    # A past guest's name is not in the stamp, so a change of it alone must send nothing.
+    mark = replace(shown, invitation=shown.invitation and replace(shown.invitation, player=""))
+    whole = event("duel", shown, mark=mark)
     return {viewer: [whole, *_games(duel, names, viewer)] for viewer in (None, *duel.players)}
 
 

@@ -61,7 +61,7 @@ export function watchTournament(id, onChange) {
 }
 
 export function watchLobby(onChange) {
-  watch("lobby=1", (type) => type === "lobby" && onChange());
+  watch("lobby=1", (type, data) => type === "lobby" && onChange(data));
 }
 
 // A connection can die unnoticed while a phone sleeps or changes network.

@@ -54,6 +54,11 @@ class Hub:
         finally:
             self._forget(watcher)
 
+    def audience(self, subject: Subject) -> int:
+        """How many of this process's streams watch it. The poller's thread may ask too."""
+        channel = self._channels.get(subject.source, {}).get(subject.id)
+        return len(channel.watchers) + len(channel.newcomers) if channel else 0
+
     def close(self) -> None:
         """For good: the server is stopping."""
         self._is_closed = True
