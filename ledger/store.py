@@ -87,8 +87,8 @@ def read_records(stream: str, *, after: int = 0, limit: int | None = None) -> li
 
 def head_row(kind: Kind[State], state: State, last: Record) -> Stream:
     """For a stream that was replayed up to its last record."""
-    kept = (kind.dump(state), kind.is_sealed(state), kind.version)
-    return Stream(last.stream, kind.name, last.version, last.hash, *kept)
+    text, is_sealed = kind.dump(state), kind.is_sealed(state)
+    return Stream(last.stream, kind.name, last.version, last.hash, text, is_sealed, kind.version)
 
 
 def _for_update() -> str:
