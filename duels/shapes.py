@@ -99,10 +99,11 @@ class Duel(Struct):
 class Dealer(Struct):
     cards: tuple[Card, ...]
     total: int
+    blackjack: bool
 
 
 class Play(Struct):
-    """`outcome` and `returned` are set at settlement."""
+    """`outcome` and `returned` are set at settlement. 21 after a split is no `blackjack`."""
 
     box: int
     stake: int
@@ -111,10 +112,14 @@ class Play(Struct):
     soft: bool
     outcome: Outcome | None
     returned: int | None
+    blackjack: bool
 
 
 class Hand(Struct):
-    """`bets` are as dealt. `active` is the index of the play to act on. `points` is the balance after it."""
+    """`bets` are as dealt. `active` is the index of the play to act on. `points` is the balance after it.
+
+    `insurance` is its cost for each box. `insurance_returned` is set at settlement, and includes that cost.
+    """
 
     dealer: Dealer
     bets: tuple[int, ...]
@@ -122,6 +127,7 @@ class Hand(Struct):
     active: int | None
     plays: list[Play]
     points: int | None
+    insurance_returned: tuple[int, ...] | None
 
 
 class Game(Struct):

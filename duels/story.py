@@ -52,6 +52,8 @@ def tell(duel_id: str) -> Story:
 def as_text(story: Story) -> Iterator[str]:
     duel = story.duel
     yield f"Duel {duel.id}: {' v '.join(duel.players)}. {story.summary}"
+    for name in duel.new_credentials:
+        yield f"A password link or a token for {name} was made or used during this duel."
     for chapter in story.chapters:
         yield from ("", chapter.title)
         for number, lines in enumerate(chapter.hands, start=1):
@@ -68,13 +70,21 @@ def as_text(story: Story) -> Iterator[str]:
 def _summary(duel: shapes.Duel) -> str:
     if not duel.result:
         seats = ", ".join(f"{name} is {status}" for name, status in duel.games.items())
-        return "Cancelled." if duel.status == "cancelled" else f"Not over yet: {seats}."
+        return _cancellation(duel.cancellation) if duel.cancellation else f"Not over yet: {seats}."
     scores = ", ".join(
         f"{name} {'no-show' if s is None else f'{s:,}'}" for name, s in duel.result.scores.items()
     )
     if duel.result.winner:
         return f"{duel.result.winner} won: {scores}."
     return f"{'Nobody won' if 'no_show' in duel.games.values() else 'A draw'}: {scores}."
+
+
+def _cancellation(cancellation: shapes.Cancellation) -> str:
+    causes = {
+        "opener": "Cancelled by its opener.",
+        "expired": "Cancelled, since nobody took the second seat.",
+    }
+    return causes.get(cancellation.cause) or f"Voided: {cancellation.reason}"
 
 
 def _check(duel_id: str) -> str:
@@ -114,7 +124,8 @@ def _hand(hand: shapes.Hand, choices: Sequence[str]) -> Iterator[str]:
         result = "" if play.returned is None else f": {play.outcome}, {play.returned - play.stake:+,}"
         yield f"Box {play.box}, for {play.stake:,}: {' '.join(play.cards)} ({play.total}){result}"
     if any(hand.insurance):
-        yield f"Insured for {sum(hand.insurance):,}"
+        cost, paid = sum(hand.insurance), hand.insurance_returned
+        yield f"Insured for {cost:,}" + ("" if paid is None else f": {sum(paid) - cost:+,}")
     if choices:
         yield f"Chose: {', '.join(choices)}"
     yield f"Dealer: {' '.join(hand.dealer.cards)} ({hand.dealer.total})"

@@ -15,14 +15,16 @@ from duels import shapes
 from duels.players import mentions
 from duels.players.names import is_bot
 from duels.projections import DUELS
-from duels.rules.card import is_soft, total
+from duels.rules.card import is_soft, is_two_card_21, total
 from duels.rules.dealer import score
 from duels.rules.duel import Duel
 from duels.rules.events import ActionTaken
 from duels.rules.game import Game
 from duels.rules.hand import Hand
 from duels.rules.legality import legal
+from duels.rules.play import Play
 from duels.rules.refusals import Refusal
+from duels.rules.settlement import insurance_returned
 from ledger import store
 from ledger.chain import Record
 
@@ -175,10 +177,15 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
 
 
 def _hand(hand: Hand, bets: tuple[int, ...], *, is_in_play: bool) -> shapes.Hand:
-    plays = [
-        shapes.Play(p.box, p.stake, p.cards, total(p.cards), is_soft(p.cards), p.outcome, p.returned)
-        for p in hand.plays
-    ]
-    dealer = shapes.Dealer(hand.dealer, total(hand.dealer))
+    dealer = shapes.Dealer(hand.dealer, total(hand.dealer), is_two_card_21(hand.dealer))
     active = hand.active if is_in_play else None
-    return shapes.Hand(dealer, bets, hand.insurance, active, plays, hand.points_after)
+    paid = (
+        tuple([insurance_returned(cost, hand.dealer) for cost in hand.insurance]) if hand.is_settled else None
+    )
+    plays = [_play(play) for play in hand.plays]
+    return shapes.Hand(dealer, bets, hand.insurance, active, plays, hand.points_after, paid)
+
+
+def _play(play: Play) -> shapes.Play:
+    held = (play.cards, total(play.cards), is_soft(play.cards))
+    return shapes.Play(play.box, play.stake, *held, play.outcome, play.returned, play.is_blackjack)
