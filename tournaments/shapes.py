@@ -12,6 +12,12 @@ from tournaments.rules.match import MatchStatus
 from tournaments.rules.tournament import EntryStatus, Status
 
 
+class TournamentCancellation(Struct):
+    """An operator's words, or the server's."""
+
+    reason: str
+
+
 class Tournament(Struct):
     """`longest_seconds` is how long it can last: with a full field, or after the start with its own."""
 
@@ -31,6 +37,7 @@ class Tournament(Struct):
     seeding: Seeding
     rules: dict[str, int]
     stages: list[dict[str, Any]]
+    cancellation: TournamentCancellation | None = None
 
 
 class Entry(Struct):
@@ -91,6 +98,12 @@ class Me(Profile):
     away: list[str] = []
     released: list[str] = []
     check_ins: list[str] = []
+
+
+class LobbyChange(Struct):
+    """Tables, tournaments or schedules have changed. Read them again at a random moment within this time."""
+
+    within_seconds: int
 
 
 class Full(Struct):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django import forms
 from django.http import Http404
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext_lazy
 from django.utils.translation import gettext as _
 
 from duels.players import names
@@ -13,6 +13,11 @@ from duels.rules.refusals import Invalid, Refusal
 from ledger.store import NoSuchStream
 
 MAX_PASSWORD_LENGTH = 1_024
+# Django's own Italian catalog lacks this message of its validator, so it is marked here to be in ours.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 def password_field() -> forms.CharField:
@@ -44,8 +49,10 @@ def _reasons(refusal: Refusal) -> dict[str, str]:
     sentences = {
         "unauthenticated": _("Wrong username or password."),
         "rate_limited": _("Too many attempts. Wait a few minutes and try again."),
+        "forbidden": _("Sign-up is closed on this server. Ask an organiser for an account."),
     }
-    return {"": refusal.detail if get_language() == "en" else sentences.get(refusal.code, refusal.detail)}
+    sentence = sentences.get(refusal.code, _("That is not possible at the moment."))
+    return {"": refusal.detail if get_language() == "en" else sentence}
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from duels.pages import accounts, players, rulebook, table
+from duels.pages import accounts, leaderboard, rulebook, table
 
 urlpatterns = [
     path("duels/<str:id>", table.duel),
@@ -10,7 +10,6 @@ urlpatterns = [
     path("logout", LogoutView.as_view()),
     path("password", accounts.ChangePassword.as_view()),
     path("password/<str:uidb64>/<str:token>", accounts.SetPassword.as_view(), name="set-password"),
-    path("players/<str:username>", players.profile),
-    path("leaderboard", players.leaderboard),
+    path("leaderboard", leaderboard.leaderboard),
     path("rules", rulebook.rules),
 ]

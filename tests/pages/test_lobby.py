@@ -67,7 +67,7 @@ def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
 
 def test_the_leaderboard_has_the_best_first(client, olga):
     Evening(olga, 2).play_out()
-    assert [(at, p.username) for at, p in client.get("/leaderboard?page=x").context["lines"]] == [
+    assert [(at, p.username) for at, p, _ in client.get("/leaderboard?page=x").context["lines"]] == [
         (1, "p1"),
         (2, "p2"),
     ]

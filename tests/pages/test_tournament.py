@@ -128,7 +128,7 @@ def test_a_season_covers_the_days_asked_for(client, clock, olga, ada, bob, tmp_p
     assert [(line.player, line.points) for line in page.context["season"]] == [("ada", 2), ("bob", 1)]
     assert evening.path in page.text
     assert HOSTILE not in page.text
-    assert client.get(f"{path}?since=2027-01-09").context["season"] == []
+    assert client.get(f"{path}?since=2027-01-09").context["season"].items == []
     assert "valid date" in client.get(f"{path}?until=soon").text
     assert "before the first" in client.get(f"{path}?since=2027-01-09&until=2027-01-08").text
 

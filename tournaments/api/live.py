@@ -16,6 +16,7 @@ from duels.web.schema import describe_stream
 from duels.web.views import Endpoint
 from ledger import store
 from tournaments import selectors, shapes
+from tournaments.api import lobby
 from tournaments.projections import TOURNAMENTS
 
 MAX_SUBJECTS = 32
@@ -59,6 +60,7 @@ class LiveQuery(Input):
         child=serializers.CharField(), required=False, help_text="Repeat for each."
     )
     me = serializers.ChoiceField(["0", "1"], required=False, help_text="Skipped unless signed in.")
+    lobby = serializers.ChoiceField(["0", "1"], required=False, help_text="Changes to what the lobby lists.")
 
 
 class Tournament(Endpoint):
@@ -79,23 +81,29 @@ class Several(Endpoint):
     @describe_stream(
         "live_several",
         f"Up to {MAX_SUBJECTS} subjects in one stream. Unknown ids are skipped",
-        duel_live.EVENTS | TOURNAMENT_EVENTS | ME_EVENTS,
+        duel_live.EVENTS | TOURNAMENT_EVENTS | ME_EVENTS | lobby.EVENTS,
         query=LiveQuery,
     )
     def get(self, request: Request) -> HttpResponse:
         query = request.query_params
         duels, tournaments = ({*query.getlist(name)} - {""} for name in ("duel", "tournament"))
-        me = query.get("me") or "0"
-        if me not in ("0", "1"):
-            raise Invalid({"me": "Must be 1 or 0."})
-        if len(duels) + len(tournaments) + int(me) > MAX_SUBJECTS:
+        wants_me, wants_lobby = _is_on(request, "me"), _is_on(request, "lobby")
+        if len(duels) + len(tournaments) + wants_me + wants_lobby > MAX_SUBJECTS:
             raise Invalid({"query": f"One stream carries at most {MAX_SUBJECTS} subjects. Open another."})
         subjects = [
             *_known(duel_live.DUEL, DUELS.name, duels),
             *_known(TOURNAMENT, TOURNAMENTS.name, tournaments),
-            *([Subject(ME, self.viewer)] if me == "1" and self.viewer else []),
+            *([Subject(ME, self.viewer)] if wants_me and self.viewer else []),
+            *([lobby.LOBBY] if wants_lobby else []),
         ]
         return stream(request, subjects)
+
+
+def _is_on(request: Request, switch: str) -> bool:
+    value = request.query_params.get(switch) or "0"
+    if value not in ("0", "1"):
+        raise Invalid({switch: "Must be 1 or 0."})
+    return value == "1"
 
 
 def _known(source: Source, kind: str, ids: set[str]) -> list[Subject]:

@@ -6,7 +6,8 @@ from itertools import dropwhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.layout import Part, Round, StageLayout
+from duels.pages.paging import Page
+from tournaments.layout import Card, Part, Round, StageLayout
 from tournaments.shapes import Standing
 
 LINES_IN_A_COLUMN = 32
@@ -20,6 +21,7 @@ class Pane(Struct):
     wings: list[list[Round]] = []
     final: Round | None = None
     rounds: list[Round] = []
+    table: Page[Standing] | None = None
     columns: list[list[Standing]] = []
     advance: int = 0
 
@@ -45,15 +47,19 @@ def _two_sided(part: Part) -> Pane:
     for round in rounds:
         half = len(round.cards) // 2
         merges = round.merges and half > 1
-        left.append(replace(round, cards=round.cards[:half], merges=merges))
-        right.append(replace(round, cards=round.cards[half:], merges=merges))
+        left.append(replace(_with_only(round, round.cards.items[:half]), merges=merges))
+        right.append(replace(_with_only(round, round.cards.items[half:]), merges=merges))
     return Pane(part.title, wings=[left, right] if rounds else [], final=final)
 
 
 def _in_play(part: Part) -> Pane:
     rounds = [round for round in part.rounds if round.is_in_play]
     rounds = rounds or [round for round in part.rounds if round.is_over][-1:]
-    rounds = [replace(round, cards=[c for c in round.cards if any(c.match.players)]) for round in rounds]
-    starts = range(0, len(part.table), LINES_IN_A_COLUMN)
-    columns = [part.table[start : start + LINES_IN_A_COLUMN] for start in starts]
-    return Pane(part.title, rounds=rounds, columns=columns, advance=part.advance)
+    rounds = [_with_only(round, [c for c in round.cards if any(c.match.players)]) for round in rounds]
+    lines = list(part.table or [])
+    columns = [lines[start : start + LINES_IN_A_COLUMN] for start in range(0, len(lines), LINES_IN_A_COLUMN)]
+    return Pane(part.title, rounds=rounds, table=part.table, columns=columns, advance=part.advance)
+
+
+def _with_only(round: Round, cards: list[Card]) -> Round:
+    return replace(round, cards=replace(round.cards, items=cards))

@@ -4,13 +4,15 @@ from datetime import datetime
 from typing import Literal
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from duels import selectors as duel_selectors
 from duels.players.models import Player
 from duels.shapes import Duel
 from tournaments.pages.snapshot import Snapshot
-from tournaments.shapes import Full, Match
+from tournaments.rules.entries import takes_entries
+from tournaments.shapes import Full, Match, Tournament
 
 Step = Literal[
     "none",
@@ -48,7 +50,7 @@ class Prospect(Struct):
 
 
 def prospect(now: Snapshot, player: Player | None) -> Prospect:
-    t, entry = now.full.tournament, now.entries.get(player.pk) if player else None
+    t, entry = now.full.tournament, now.state.entries.get(player.pk) if player else None
     name = player.username if player else ""
     if t.status in ("finished", "cancelled"):
         rank = next((line.rank for line in now.full.standings if line.player == name), None)
@@ -57,16 +59,29 @@ def prospect(now: Snapshot, player: Player | None) -> Prospect:
         return _outside(now, entry.status if entry else "")
     if t.status != "open":
         return _under_way(now.full, name)
-    if not now.check_in_opens_at or entry.checked_in:
+    check_in_opens_at = now.state.definition.check_in_opens_at
+    if not check_in_opens_at or entry.checked_in:
         return Prospect("start", t.starts_at)
-    if timezone.now() < now.check_in_opens_at:
-        return Prospect("check_in_later", now.check_in_opens_at)
+    if timezone.now() < check_in_opens_at:
+        return Prospect("check_in_later", check_in_opens_at)
     return Prospect("check_in", t.starts_at)
+
+
+def withdrawal_question(t: Tournament) -> str:
+    if t.status != "open":
+        return _("Withdraw, and forfeit all your remaining matches?")
+    if t.entry == "staff":
+        return _("Withdraw from this tournament? You cannot enter again yourself: only the organisers can.")
+    if t.players >= t.max_players:
+        return _(
+            "Withdraw from this tournament? It is full: if someone takes your place, there is no way back."
+        )
+    return _("Withdraw from this tournament? You can enter again before the start, while there is room.")
 
 
 def _outside(now: Snapshot, left: str) -> Prospect:
     t = now.full.tournament
-    if not now.takes_entries or left == "disqualified":
+    if not takes_entries(now.state) or left == "disqualified":
         return Prospect("out" if left else "none", left=left)
     until = t.starts_at if t.status == "open" else None
     if t.entry == "staff" and left != "dropped":

@@ -6,11 +6,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from duels.pages.paging import page_of
 from duels.pages.refusals import or_404
-from tournaments import layout, selectors
+from tournaments import selectors
 from tournaments.pages.listings import listings
+from tournaments.shapes import SeasonStanding
 
-LISTED = 20
+RUNS_LISTED = 20
+PLAYERS_LISTED = 50
 
 
 class Days(forms.Form):
@@ -27,13 +30,21 @@ class Days(forms.Form):
 def page(request: HttpRequest, id: str) -> HttpResponse:
     with or_404():
         row = selectors.schedule(id)
-    days, me = Days(request.GET), request.user.get_username()
-    season = selectors.season(row, **days.cleaned_data) if days.is_valid() else []
+    days, newest_first = (
+        Days(request.GET),
+        selectors.search().filter(schedule=id).order_by("-starts_at", "-id"),
+    )
+    runs = page_of(lambda part: newest_first[part], RUNS_LISTED, request.GET, "page-runs")
+
+    def season(part: slice) -> list[SeasonStanding]:
+        return selectors.part_of_season(row, part, **days.cleaned_data) if days.is_valid() else []
+
     context = {
         "schedule": selectors.shown_schedule(row),
-        "listings": listings(selectors.search().filter(schedule=id).order_by("-starts_at")[:LISTED]),
+        "runs": runs,
+        "listings": listings(runs, request.user.pk),
         "days": days,
-        "season": [line for at, line in enumerate(season) if at < layout.MAX_LINES or line.player == me],
-        "me": me,
+        "season": page_of(season, PLAYERS_LISTED, request.GET, "page-season"),
+        "me": request.user.get_username(),
     }
     return render(request, "tournaments/schedule.html", context)

@@ -1,7 +1,5 @@
 """A tournament as it stands, read once for everyone who is watching it."""
 
-from datetime import datetime
-
 from django.http import Http404
 from msgspec import Struct
 
@@ -10,21 +8,16 @@ from ledger.models import Stream
 from tournaments import selectors
 from tournaments.pages.memo import Memo
 from tournaments.projections import TOURNAMENTS
-from tournaments.rules.entries import takes_entries
-from tournaments.rules.tournament import Entry
+from tournaments.rules.tournament import Tournament
 from tournaments.shapes import Full
 
 KEPT_SECONDS = 5  # the version covers all but a player's new name
 
 
 class Snapshot(Struct):
-    """`entries` are by player id, and include those who have left."""
-
     version: int
     full: Full
-    entries: dict[int, Entry]
-    takes_entries: bool
-    check_in_opens_at: datetime | None
+    state: Tournament
 
 
 _snapshots: Memo[Snapshot] = Memo(seconds=KEPT_SECONDS, size=16)
@@ -41,5 +34,4 @@ def snapshot(tournament_id: str) -> Snapshot:
 
 def _read(tournament_id: str, version: int) -> Snapshot:
     """It may be newer than `version`, never older, and each change makes its readers ask again."""
-    full, t = selectors.full(tournament_id), selectors.state(tournament_id)
-    return Snapshot(version, full, t.entries, takes_entries(t), t.definition.check_in_opens_at)
+    return Snapshot(version, selectors.full(tournament_id), selectors.state(tournament_id))

@@ -12,8 +12,8 @@ from duels.players import names
 from duels.players.models import Player
 from tournaments import layout
 from tournaments.pages.board import board
-from tournaments.pages.listings import formats
-from tournaments.pages.prospect import prospect
+from tournaments.pages.listings import formats, why_cancelled
+from tournaments.pages.prospect import prospect, withdrawal_question
 from tournaments.pages.snapshot import snapshot
 from tournaments.shapes import Full
 
@@ -39,14 +39,16 @@ def _context(request: HttpRequest, id: str) -> dict[str, Any]:
     return {
         "t": t,
         "formats": formats(t),
+        "why_cancelled": why_cancelled(t),
         "game_time": in_words(t.rules.get("game_seconds", settings.RULES.game_seconds)),
         "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
         "is_projected": is_projected,
         "prospect": None if is_projected else prospect(now, reader),
+        "withdrawal": withdrawal_question(t),
         "query": query,
         "found": found,
         "player": player,
-        "board": board(now, player=player, is_projected=is_projected),
+        "board": board(now, request.GET, player=player),
     }
 
 

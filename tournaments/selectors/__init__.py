@@ -1,19 +1,27 @@
 """Reading tournaments. They hold only the results of duels that are over, so all of it is public."""
 
-from tournaments.selectors.players import Agenda, agendas, me, unfinished_of
+from tournaments.selectors.finishes import part_of_season, places, season
+from tournaments.selectors.lobby import duels_to_watch, lobby_stamp, open_tables
+from tournaments.selectors.players import Agenda, agendas, checked_in, me, unfinished_of
 from tournaments.selectors.results import entries, full, match_id, matches, split_match_id, standings
-from tournaments.selectors.timetables import schedule, schedules, season, shown_schedule
+from tournaments.selectors.timetables import schedule, schedules, shown_schedule
 from tournaments.selectors.tournaments import events, row, search, shown, state, tournament, under_way
 
 __all__ = [
     "Agenda",
     "agendas",
+    "checked_in",
+    "duels_to_watch",
     "entries",
     "events",
     "full",
+    "lobby_stamp",
     "match_id",
     "matches",
     "me",
+    "open_tables",
+    "part_of_season",
+    "places",
     "row",
     "schedule",
     "schedules",

@@ -84,6 +84,12 @@ def me(player: Player, agenda: Agenda | None = None) -> shapes.Me:
     return shapes.Me(**asdict(duel_selectors.profile(player)), is_staff=player.is_staff, **agenda._asdict())
 
 
+def checked_in(player: int, tournaments: Sequence[str]) -> dict[str, bool]:
+    """For each of these tournaments in which the player is entered, whether they have checked in."""
+    entries = models.Entry.objects.filter(player_id=player, tournament_id__in=tournaments)
+    return dict(entries.values_list("tournament_id", "checked_in"))
+
+
 def unfinished_of(player: int) -> list[str]:
     """With those in which the player is out for two no-shows, and might yet be reinstated."""
     return list(_entries([player]).values_list("tournament_id", flat=True))

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from duels import shapes as duel_shapes
+from duels.players import mentions
 from duels.visibility import show_record
 from ledger import store
 from tournaments import models, shapes
@@ -41,6 +42,7 @@ def tournament(tournament_id: str) -> shapes.Tournament:
 def shown(t: models.Tournament) -> shapes.Tournament:
     definition = msgspec.json.decode(t.definition, type=Definition)
     players = definition.capacity if t.status in ("open", "cancelled") else t.players
+    reason = t.cancelled_because
     return shapes.Tournament(
         id=t.id,
         status=t.status,  # type: ignore[arg-type]
@@ -49,6 +51,7 @@ def shown(t: models.Tournament) -> shapes.Tournament:
         schedule=t.schedule,
         created_at=t.created_at,
         longest_seconds=longest_seconds(definition, settings.RULES, players),
+        cancellation=None if reason is None else shapes.TournamentCancellation(mentions.named(reason)),
         **definition.as_fields() | {"max_players": definition.capacity},
     )
 

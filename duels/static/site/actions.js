@@ -4,23 +4,26 @@ import { post, showProblem } from "./api.js";
 import { me } from "./dom.js";
 
 const RESUME = "#resume";
-let isBusy = false;
+const SETTLE_MS = 500;
+
+// While this lasts the page takes no clicks, so a second one cannot land on whatever has replaced the button.
+const isBusy = () => document.body.classList.contains("acting");
+const setBusy = (busy) => document.body.classList.toggle("acting", busy);
 
 async function act({ path, body, opensDuel }) {
-  if (isBusy) return;
-  isBusy = true;
+  setBusy(true);
   try {
     const answer = await post(path, body);
     if (opensDuel) return location.assign(`/duels/${answer.id}`);
   } catch (problem) {
     showProblem(problem);
   }
-  isBusy = false;
+  setTimeout(() => setBusy(false), SETTLE_MS);
   dispatchEvent(new Event("acted"));
 }
 
 function ask({ dataset }, body) {
-  if (dataset.confirm && !confirm(dataset.confirm)) return;
+  if (isBusy() || (dataset.confirm && !confirm(dataset.confirm))) return;
   const wish = { path: dataset.post, body, opensDuel: "opensDuel" in dataset };
   if (me) return act(wish);
   // Kept in the tab and not in the address, so that no link can make a player act.
@@ -28,9 +31,9 @@ function ask({ dataset }, body) {
   location.assign(`/signup?next=${encodeURIComponent(location.pathname + RESUME)}`);
 }
 
-addEventListener("click", ({ target }) => {
+addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button[data-post]");
-  if (button) ask(button, button.name ? { [button.name]: button.value } : {});
+  if (button && clicks < 2) ask(button, button.name ? { [button.name]: button.value } : {});
 });
 
 addEventListener("submit", (event) => {
@@ -40,7 +43,7 @@ addEventListener("submit", (event) => {
   if (fields.every(([, value]) => value)) ask(event.target, Object.fromEntries(fields));
 });
 
-addEventListener("pageshow", () => (isBusy = false));
+addEventListener("pageshow", (event) => event.persisted && setBusy(false));
 
 // Back from signing up, a visitor gets what they had asked for.
 if (me && location.hash === RESUME) {

@@ -1,7 +1,9 @@
+// The lobby, and the other pages that list duels, tournaments or players.
+
 import { me } from "./dom.js";
 import { refresher } from "./fragments.js";
-import { watchMe } from "./live.js";
+import { watchLobby, watchMe } from "./live.js";
 
-const refresh = refresher("/lobby/fragment");
+const refresh = refresher(location.pathname === "/" ? "/lobby/fragment" : location.pathname + location.search);
+watchLobby(({ within_seconds: seconds }) => refresh(1000 * seconds * Math.random()));
 if (me) watchMe(() => refresh(100));
-document.addEventListener("visibilitychange", () => document.hidden || refresh(0));

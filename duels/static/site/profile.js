@@ -1,6 +1,12 @@
 import { lineChart } from "./chart.js";
 import { $ } from "./dom.js";
 
-const box = $("[data-ratings]");
-const { ratings, description } = box.dataset;
-box.append(lineChart([{ name: description, values: ratings.split(",").map(Number) }], { description }));
+function drawRatings() {
+  const box = $("[data-ratings]");
+  if (!box) return;
+  const { ratings, description } = box.dataset;
+  box.replaceChildren(lineChart([{ name: description, values: ratings.split(",").map(Number) }], { description }));
+}
+
+drawRatings();
+addEventListener("redrawn", drawRatings);

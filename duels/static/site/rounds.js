@@ -6,6 +6,8 @@ const TALLEST = matchMedia("(max-width: 46rem)").matches ? 2 : 8;
 const choices = new Map(); // they outlive the board, which is drawn again at each change
 
 function presentRound(rounds, isTree) {
+  const paged = rounds.findIndex((round) => `#${round.id}` === location.hash);
+  if (paged >= 0) return paged;
   const isOfInterest = (round) => !round.matches(".over") || (isTree && $$(".match", round).length <= TALLEST);
   const index = rounds.findIndex(isOfInterest);
   return index < 0 ? rounds.length - 1 : index;
@@ -43,7 +45,7 @@ export function addRoundTabs(board) {
   for (const stage of $$(".stage", board)) {
     $$(".rounds", stage).forEach((box, index) => {
       const rounds = $$(".round", box).length;
-      const isOnePlayers = box.matches(".list") && $$(".match", box).length === rounds;
+      const isOnePlayers = box.matches(".list") && $$(".match", box).length === rounds && !$(".pager", box);
       box.classList.toggle("path", isOnePlayers);
       if (rounds > 1 && !isOnePlayers && !box.closest(".matches")) addTabs(box, `${$("h2", stage).textContent} ${index}`);
     });

@@ -7,13 +7,13 @@ import { refresher } from "./fragments.js";
 import { watchMe, watchTournament } from "./live.js";
 import { addRoundTabs } from "./rounds.js";
 
-const [SMALLEST_PX, LARGEST_PX] = [8, 44];
+const [SMALLEST_PX, READABLE_PX, LARGEST_PX] = [8, 20, 44];
 const board = $("#board");
 const id = board.dataset.tournament;
 const isProjected = document.body.classList.contains("projector");
 
-function fitBoard() {
-  let [fits, overflows] = [SMALLEST_PX, LARGEST_PX];
+function fitType(largestPx) {
+  let [fits, overflows] = [SMALLEST_PX, largestPx];
   while (overflows - fits > 0.25) {
     const size = (fits + overflows) / 2;
     board.style.fontSize = `${size}px`;
@@ -21,6 +21,15 @@ function fitBoard() {
     else fits = size;
   }
   board.style.fontSize = `${fits}px`;
+  return fits;
+}
+
+// With whole names and every duel's score if the room can still read that. Otherwise names get what is left.
+function fitBoard() {
+  board.classList.remove("crowded");
+  if (fitType(LARGEST_PX) >= READABLE_PX) return;
+  board.classList.add("crowded");
+  fitType(READABLE_PX + 4);
 }
 
 function markMe() {
@@ -46,9 +55,10 @@ function dress() {
   offerNotifications();
 }
 
-const refresh = refresher(`/tournaments/${id}/fragment${location.search}`, dress);
+const refresh = refresher(`/tournaments/${id}/fragment${location.search}`);
 const tick = startCountdowns(refresh);
 dress();
+addEventListener("redrawn", dress);
 watchTournament(id, () => refresh());
 if (isProjected) addEventListener("resize", fitBoard);
 else if (me) watchMe(() => refresh());

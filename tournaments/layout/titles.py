@@ -1,0 +1,60 @@
+"""What the parts of a tournament are called."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from tournaments.shapes import Match
+
+Plan = Mapping[str, Any]
+
+
+def is_knockout(plan: Plan) -> bool:
+    return "elimination" in plan["format"]
+
+
+def format_name(format: str) -> str:
+    return {
+        "single_elimination": _("Knockout"),
+        "double_elimination": _("Double elimination"),
+        "round_robin": _("Round robin"),
+        "swiss": _("Swiss"),
+    }[format]
+
+
+def stage_title(plans: Sequence[Plan], number: int) -> str:
+    name = format_name(plans[number - 1]["format"])
+    return _("Stage %(number)s: %(format)s") % {"number": number, "format": name} if plans[1:] else name
+
+
+def group_title(group: int) -> str:
+    return _("Group %(number)s") % {"number": group}
+
+
+def bracket_titles(plan: Plan) -> dict[str, str]:
+    return {
+        "winners": "" if plan["format"] == "single_elimination" else _("Winners' bracket"),
+        "losers": _("Losers' bracket"),
+        "final": _("Final"),
+        "third_place": _("Third place"),
+    }
+
+
+def round_title(plan: Plan, match: Match, last_round: int) -> str:
+    """Of the round that the match is in, where its bracket has `last_round` rounds."""
+    if match.bracket in ("losers", "final", "third_place") and last_round == 1:
+        return ""
+    if plan["format"] == "single_elimination" and not plan["advance"] and last_round - match.round < 3:
+        return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[last_round - match.round]
+    return _("Round %(number)s") % {"number": match.round}
+
+
+def tiebreak_name(tiebreak: str) -> str:
+    return {
+        "head_to_head": _("Head to head"),
+        "buchholz": _("Buchholz"),
+        "sonneborn_berger": _("Sonneborn-Berger"),
+        "average_score": _("Average"),
+        "seed": _("Seed"),
+    }[tiebreak]

@@ -1,0 +1,186 @@
+"""A tournament's own rules in words, made from its definition."""
+
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from duels.pages.durations import in_words
+from tournaments import layout
+from tournaments.rules.definition import Definition, StagePlan
+from tournaments.rules.formats import FORMATS
+from tournaments.rules.match import MAX_EXTRA_DUELS
+from tournaments.rules.tournament import Tournament
+
+
+def explain(t: Tournament) -> dict[str, list[str]]:
+    """Sentences under headings."""
+    plans = [plan.as_fields() for plan in t.definition.stages]
+    sections = {
+        layout.stage_title(plans, number): [*_stage(plan, players, rounds), *_match(plan), *_ranking(plan)]
+        for number, (plan, players, rounds) in enumerate(_sizes(t), start=1)
+    }
+    return sections | {
+        _("Taking part"): list(_taking_part(t.definition)),
+        _("Each duel"): list(_each_duel(t.definition)),
+    }
+
+
+def _sizes(t: Tournament) -> Iterator[tuple[StagePlan, int, int]]:
+    """Each stage's players and rounds: its own if it has opened, or else those of the present field."""
+    players = len(t.field)
+    for index, plan in enumerate(t.definition.stages):
+        if index < len(t.stages):
+            players, rounds = len(t.stages[index].seeds), t.stages[index].rounds
+        else:
+            rounds = FORMATS[plan.format].rounds(plan, players) if players >= 2 else 0
+        yield plan, players, rounds
+        players = plan.advancing_from(players)
+
+
+def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
+    yield from _pairing(plan)
+    if plan.rounds:
+        yield ngettext("It has %(count)s round.", "It has %(count)s rounds.", plan.rounds) % {
+            "count": plan.rounds
+        }
+    elif rounds and plan.format != "double_elimination":  # whose two brackets each count their own
+        yield ngettext(
+            "With %(players)s players it has %(count)s round.",
+            "With %(players)s players it has %(count)s rounds.",
+            rounds,
+        ) % {"players": players, "count": rounds}
+    elif players < 2:
+        yield _("The number of rounds depends on how many play.")
+    if plan.break_seconds:
+        yield _("There is a break of %(time)s between rounds.") % {"time": in_words(plan.break_seconds)}
+    if plan.advance and plan.groups > 1:
+        yield ngettext(
+            "The best player of each group goes on to the next stage.",
+            "The best %(count)s of each group go on to the next stage.",
+            plan.advance,
+        ) % {"count": plan.advance}
+    elif plan.advance:
+        yield ngettext(
+            "The best player goes on to the next stage.",
+            "The best %(count)s go on to the next stage.",
+            plan.advance,
+        ) % {"count": plan.advance}
+
+
+def _pairing(plan: StagePlan) -> Iterator[str]:
+    match plan.format:
+        case "single_elimination":
+            yield _("Lose one match and you are out.")
+            if plan.third_place:
+                yield _("The losers of the semi-finals play for third place.")
+        case "double_elimination":
+            yield _("A first lost match drops you to the losers' bracket, and a second puts you out.")
+            yield _("The winners of the two brackets meet in the final.")
+            if plan.reset:
+                yield _("If the one from the losers' bracket wins it, the final is played once more.")
+        case "round_robin":
+            if plan.groups > 1:
+                yield _("The players are spread by seed over up to %(count)s groups.") % {
+                    "count": plan.groups
+                }
+            if plan.legs == 1:
+                yield _("You meet everyone in your table once.")
+            else:
+                yield _("You meet everyone in your table twice.")
+            yield _("In a table with an odd number of players, one rests in each round and scores nothing.")
+        case "swiss":
+            yield _(
+                "In each round you meet a player with about as many points, and never the same one twice."
+            )
+            yield _(
+                "With an odd number of players, the lowest in the table who has not had a bye gets one: "
+                "a win without playing."
+            )
+    if plan.is_knockout:
+        yield _("If the bracket is not full, the best seeds get a bye: they go through without playing.")
+
+
+def _match(plan: StagePlan) -> Iterator[str]:
+    if plan.duels == 1:
+        yield _("A match is one duel, and the higher score wins.")
+    elif plan.scoring == "wins":
+        yield _(
+            "A match is up to %(count)s duels. Whoever wins more of them wins it, and it ends once the lead "
+            "cannot be caught. Level on wins, the higher total score wins, and is shown in brackets."
+        ) % {"count": plan.duels}
+    else:
+        yield _("A match is %(count)s duels, and the higher total score wins.") % {"count": plan.duels}
+    if plan.is_knockout:
+        yield _(
+            "A level match has up to %(count)s extra duels, until one is won. "
+            "After that, the better seed goes through."
+        ) % {"count": MAX_EXTRA_DUELS}
+
+
+def _ranking(plan: StagePlan) -> Iterator[str]:
+    if plan.is_knockout:
+        yield _("Players are ranked by the round they reach. Those who go out together share a place.")
+        if plan.advance:
+            yield _(
+                "Places left in the next stage go to those who went out last, by average score, then seed."
+            )
+        return
+    yield _("A won match gives 1 point, and a level one is a draw that gives ½.")
+    if plan.format == "swiss":
+        yield _(
+            "Players level on points are ranked by Buchholz (the points of all their opponents), then "
+            "Sonneborn-Berger (the points of those they beat, and half of those they drew with), then their "
+            "average score in a game, then seed."
+        )
+    else:
+        yield _(
+            "Players level on points are ranked head to head (the points from their matches with each "
+            "other), then by their average score in a game, then seed."
+        )
+    yield _("Two no-shows in a row put you out of the tournament.")
+
+
+def _taking_part(definition: Definition) -> Iterator[str]:
+    if definition.entry == "staff":
+        yield _("Only the organisers enter players.")
+    if definition.max_players:
+        yield _("There is room for %(count)s players.") % {"count": _number(definition.max_players)}
+    if definition.check_in_minutes:
+        yield _(
+            "Check-in opens %(time)s before the start. Whoever has not checked in by the start is dropped."
+        ) % {"time": in_words(60 * definition.check_in_minutes)}
+    if definition.stages[0].format == "swiss":
+        yield _("Latecomers can be entered until the last Swiss round is paired.")
+    yield {
+        "random": _("Seeds are drawn at random, unless the organisers set them."),
+        "rating": _("Seeds go by rating, unless the organisers set them."),
+        "entry": _("Seeds go by order of entry, unless the organisers set them."),
+    }[definition.seeding]
+    yield _(
+        "A struck-through name is a player who withdrew, was disqualified or was put out for no-shows. "
+        "Their results stand, and they forfeit the rest of their matches."
+    )
+
+
+def _each_duel(definition: Definition) -> Iterator[str]:
+    rules = definition.duel_rules(settings.RULES)
+    yield ngettext(
+        "You have %(points)s points and %(time)s to play %(count)s hand.",
+        "You have %(points)s points and %(time)s to play %(count)s hands.",
+        rules.hands,
+    ) % {"points": _number(rules.starting_points), "time": in_words(rules.game_seconds), "count": rules.hands}
+    yield _("A box takes up to %(limit)s, and each hand that you do not finish costs %(penalty)s.") % {
+        "limit": _number(rules.max_bet),
+        "penalty": _number(rules.penalty),
+    }
+    yield _(
+        "When it is your turn, you have %(time)s to start. Missing that is a no-show, marked ✕, and loses "
+        "the whole match. If neither player starts, both lose."
+    ) % {"time": in_words(rules.start_seconds)}
+
+
+def _number(value: int) -> str:
+    return number_format(value, force_grouping=True)
