@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import PASSWORD
+from tests.server import PASSWORD, Site
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {
@@ -69,3 +69,11 @@ def picture():
             page.screenshot(path=Path(folder) / f"{name}.png", full_page=whole, animations="disabled")
 
     return save
+
+
+@pytest.fixture(scope="module")
+def shared_site(tmp_path_factory):
+    """One running server for all the tests of a module, which then gives it the name `site`."""
+    with Site(tmp_path_factory.mktemp("shared")) as site:
+        yield site.serve(DUELS_RATE_LIMITS="off", DUELS_AWAY_SECONDS=600)
+        assert "Traceback" not in site.log.read_text()

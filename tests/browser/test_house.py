@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.test_table import button
+from tests.browser.playing import button
 from tests.server import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]

@@ -7,55 +7,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from duels.rules.shoe import SeededDeal
-from tests.browser.conftest import DESKTOP, PHONE
+from tests.browser.conftest import PHONE
+from tests.browser.deals import eventful_client_seed
+from tests.browser.playing import button, chip, signed_in, stakes, stand_to_the_end_of_the_hand
 from tests.browser.wiretap import Wiretap
 from tests.helpers import eventually
 from tests.server import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def chip(page, value):
-    return page.locator(f".chips [data-chip='{value}']")
-
-
-def stakes(page):
-    return [stake.inner_text() for stake in page.locator(".stake").all()]
-
-
-def stand_to_the_end_of_the_hand(page):
-    ready = page.locator("[data-action=stand]:enabled, #deal:enabled:visible, #notice:visible")
-    while ready.get_attribute("data-action"):
-        ready.click()
-
-
-def signed_in(browsers, name, size=DESKTOP, **options):
-    api = browsers.site.sign_up(name)
-    page = browsers.open(size, **options)
-    page.goto("/login")
-    page.locator("[name=username]").fill(name)
-    page.locator("[name=password]").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url(browsers.site.url + "/")
-    return page, api
-
-
-def eventful_client_seed(site, duel):
-    """By peeking at the secret: hand 1 has a pair under an ace, and no Blackjack cuts a hand short."""
-    peek = f"from duels.models import Seed; print(Seed.objects.get(duel='{duel}').secret)"
-    secret = bytes.fromhex(site.run("shell", "--no-imports", "--command", peek).stdout.strip())
-    for attempt in map(str, range(1_000_000)):
-        card = SeededDeal(secret, attempt).card
-        if card(1, 0, 0)[0] == "A" and card(1, 1, 0)[0] == card(1, 1, 1)[0] == "8":
-            later = [(card(hand, 0, 0), card(hand, 1, 0), card(hand, 1, 1)) for hand in range(2, 6)]
-            if not any(c[0] == "A" for cards in [*later, (card(1, 3, 0), card(1, 3, 1))] for c in cards):
-                return attempt
-    raise AssertionError("No client seed gives that deal.")
 
 
 def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, browsers, picture):
@@ -124,8 +83,9 @@ def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, 
     assert (first["hands"][0]["insurance"], len(first["hands"][0]["plays"])) == ([0, 125, 500], 3)
     assert sum(play["stake"] for play in first["hands"][0]["plays"]) == 1_750
 
-    # The watcher's stream was silent throughout, and no page of theirs has anything of the game.
-    assert not re.search(rb"^(event|data|HTTP)", during, re.MULTILINE)
+    # The watcher's stream had only pings throughout, and no page of theirs has anything of the game.
+    but_pings = re.sub(rb'event: ping\ndata: {"at":"[^"]+"}', b"", during)
+    assert not re.search(rb"^(event|data|HTTP)", but_pings, re.MULTILINE)
     for path in ("/", "/players/ada", "/leaderboard", f"/duels/{duel}"):
         eve.goto(tap.url + path)
     expect(eve.locator("#notice h2")).to_contain_text("bob")
@@ -188,8 +148,11 @@ def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, 
     expect(ada.locator("#gap")).to_contain_text("from card play")
     button(ada, "Close").click()
     button(ada, "Rematch").click()
-    bob.get_by_role("link", name="You are invited to a duel").tap()
-    expect(bob.get_by_text("The seat is held for bob.")).to_be_visible()
+    expect(ada.get_by_text("The seat is held for bob.")).to_be_visible()
+    expect(bob.get_by_role("link", name="You are invited to a duel")).to_be_visible()
+    button(bob, "Rematch").tap()
+    bob.wait_for_url(ada.url)
+    expect(ada.get_by_text("bob accepted your invitation.")).to_be_visible()
     tap.close()
 
 
@@ -234,6 +197,9 @@ def test_reloading_other_tabs_and_going_offline_lose_nothing_but_closing_ends_th
     page.wait_for_timeout(7_500)  # longer than the grace
     assert (game()["end"], game()["away_until"]) == (None, None)
     page.close(run_before_unload=True)
+    for tab in tabs[2:]:
+        tab.close(run_before_unload=True)
+    tabs[1].goto("about:blank")
     assert eventually(lambda: tabs[1].wait_for_timeout(50) or game()["end"]) == "left"
     ada.post(f"/duels/{duel}/away", expect=204)
 

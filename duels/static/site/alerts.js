@@ -1,34 +1,18 @@
-// Getting a player's attention: a sound, the tab's title, a notification, and a screen that stays on.
+// Getting a player's attention: a chime, the tab's title, a notification, and a screen that stays on.
+
+import { holdStream } from "./live.js";
+import { play } from "./sound.js";
 
 const title = document.title;
-let audio, wakeLock, wantsWake;
+let wakeLock, wantsWake;
 
-export const isMuted = () => localStorage.getItem("muted") === "yes";
-
-// Browsers allow sound only after a gesture.
-for (const gesture of ["pointerup", "keydown"]) {
-  addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), { capture: true });
-}
-
-export function play(pitches, seconds = 0.16, volume = 0.15) {
-  if (isMuted() || !audio) return;
-  pitches.forEach((pitch, index) => {
-    const at = audio.currentTime + index * seconds;
-    const tone = new OscillatorNode(audio, { frequency: pitch, type: "triangle" });
-    const gain = new GainNode(audio);
-    gain.gain.setValueAtTime(volume, at).exponentialRampToValueAtTime(0.001, at + 2 * seconds);
-    tone.connect(gain).connect(audio.destination);
-    tone.start(at);
-    tone.stop(at + 2 * seconds);
-  });
-}
+export const chime = () => play([523, 659, 784, 1047]);
 
 export function markTitle(text) {
   document.title = text ? `▶ ${text} · ${title}` : title;
 }
 
-export function callPlayer(text, url) {
-  play([523, 659, 784, 1047]);
+export function notify(text, url) {
   if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([150, 80, 150]);
   if (window.Notification?.permission !== "granted" || document.hasFocus()) return;
   try {
@@ -46,7 +30,7 @@ export const mayAskToNotify = () => window.Notification?.permission === "default
 
 export async function keepAwake(wanted = wantsWake) {
   wantsWake = wanted;
-  document.body.dataset.waiting = wanted ? "yes" : "";
+  holdStream("waiting", wanted);
   if (wanted && !document.hidden && (!wakeLock || wakeLock.released)) {
     wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
   }

@@ -2,7 +2,8 @@
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
-export const me = document.body.dataset.me;
+export const visit = $("#strips")?.dataset ?? {}; // for whom, and when, the server drew this page
+export const me = visit.me;
 export const language = document.documentElement.lang;
 
 export function element(tag, attributes = {}, ...children) {
@@ -22,6 +23,7 @@ function filled(node, attributes, children) {
 // fill(gettext("Hand %(number)s"), { number: 2 })
 export const fill = (text, values) => interpolate(text, values, true);
 export const number = (value) => value.toLocaleString(language, { useGrouping: "always" }).replace("-", "−");
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 
 // Writes each <time datetime="…"> in the reader's own zone.

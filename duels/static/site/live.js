@@ -1,48 +1,81 @@
 // Live updates for this page. A handler gets the present state first, then each change, and perhaps repeats.
 
+import { noteServerTime } from "./api.js";
 import { Stream } from "./stream.js";
 
+const SILENCE_MS = 35000; // the server pings every 15 seconds
 const subjects = new Set();
 const handlers = [];
-let isPending = false;
+const holders = new Set();
+let canShare = Boolean(window.SharedWorker);
+let hangUp, pending, watchdog;
 
-const deliver = (type, data) => handlers.forEach((handler) => handler(type, JSON.parse(data)));
+const tell = (type, data) => handlers.forEach((handler) => handler(type, data));
 
-function connect() {
-  if (window.SharedWorker) {
-    const worker = new SharedWorker(new URL("stream-worker.js", import.meta.url), { type: "module" });
-    worker.port.onmessage = ({ data }) => deliver(...data);
-    worker.onerror = () => {
-      send = ownStream();
-      resubscribe();
-    };
-    return (list) => worker.port.postMessage(list);
-  }
-  return ownStream();
+function receive(type, data) {
+  expectNews();
+  if (type === "ping") noteServerTime(data.at);
+  tell(type, data);
 }
 
-// Without a shared worker, a tab out of sight gives up its connection, unless it waits for a turn.
+// A connection can die without a word, and a phone may end the shared worker. Both leave only silence.
+function expectNews() {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => {
+    tell("down");
+    reconnect();
+  }, SILENCE_MS);
+}
+
+// Joins the worker that is running, or starts one if it is gone. Gives a function that hangs up.
+function sharedStream() {
+  const worker = new SharedWorker(new URL("stream-worker.js", import.meta.url), { type: "module", name: "live" });
+  worker.port.onmessage = ({ data }) => receive(...data);
+  worker.port.postMessage([...subjects]);
+  worker.onerror = () => {
+    canShare = false;
+    reconnect();
+  };
+  return () => {
+    worker.port.onmessage = null;
+    worker.port.postMessage([]);
+  };
+}
+
 function ownStream() {
-  const stream = new Stream(deliver);
-  document.addEventListener("visibilitychange", resubscribe);
-  return (list) => stream.watch(document.hidden && !document.body.dataset.waiting ? [] : list);
+  const stream = new Stream(receive);
+  stream.watch([...subjects]);
+  return () => stream.watch([]);
 }
 
-let send = connect();
+function disconnect() {
+  clearTimeout(pending);
+  clearTimeout(watchdog);
+  hangUp?.();
+  hangUp = undefined;
+}
 
-function resubscribe() {
-  if (isPending) return;
-  isPending = true;
-  setTimeout(() => {
-    isPending = false;
-    send([...subjects]);
+// After a moment, so that all that a page watches as it loads makes one connection.
+function reconnect() {
+  disconnect();
+  pending = setTimeout(() => {
+    if (!canShare && document.hidden && !holders.size) return;
+    hangUp = canShare ? sharedStream() : ownStream();
+    expectNews();
   });
+}
+
+// Without a shared worker, a tab out of sight gives up its connection, unless it has a reason to hold it.
+export function holdStream(reason, isHeld) {
+  if (isHeld) holders.add(reason);
+  else holders.delete(reason);
+  if (isHeld && !hangUp) reconnect();
 }
 
 function watch(subject, handler) {
   subjects.add(subject);
   handlers.push(handler);
-  resubscribe();
+  reconnect();
 }
 
 export function watchMe(onMe) {
@@ -64,8 +97,17 @@ export function watchLobby(onChange) {
   watch("lobby=1", (type, data) => type === "lobby" && onChange(data));
 }
 
-// A connection can die unnoticed while a phone sleeps or changes network.
-addEventListener("online", resubscribe);
-addEventListener("pageshow", (event) => event.persisted && resubscribe());
-document.addEventListener("visibilitychange", () => document.hidden || resubscribe());
-addEventListener("pagehide", () => send([]));
+export function watchOpening(onOpen) {
+  handlers.push((type) => type === "open" && onOpen());
+}
+
+export function watchConnection(onState) {
+  handlers.push((type) => onState(type !== "down"));
+}
+
+// A phone that sleeps or changes network loses its connection, and need not wait for the silence to show it.
+addEventListener("online", reconnect);
+addEventListener("offline", () => tell("down"));
+addEventListener("pageshow", (event) => event.persisted && reconnect());
+addEventListener("pagehide", disconnect);
+document.addEventListener("visibilitychange", () => (!document.hidden || !(canShare || holders.size)) && reconnect());

@@ -2,16 +2,16 @@
 
 import { get, showProblem } from "../site/api.js";
 import { lineChart } from "../site/chart.js";
-import { $, element, fill, number, signed } from "../site/dom.js";
-import { playElement } from "./cards.js";
+import { $, element, fill, number, signed, sum } from "../site/dom.js";
+import { insuranceText, playElement } from "./cards.js";
 import { checkDeal } from "./deal-check.js";
+import { update } from "./parts.js";
 import { showReview } from "./review.js";
 
-export function showAftermath(duel, gamesByPlayer) {
-  const games = [...gamesByPlayer.values()].sort((game) => (game.player === duel.first ? -1 : 1));
+export function showAftermath({ duel, games }) {
   $("#aftermath").hidden = false;
-  $("#games").replaceChildren(...rows(games));
-  $("#chart").replaceChildren(chart(games, duel.rules));
+  update($("#games"), [...rows(games)]);
+  update($("#chart"), [chart(games, duel.rules)]);
   showReview(duel);
   $("#commitment").textContent = duel.commitment;
   $("#server-seed").textContent = duel.server_seed;
@@ -37,11 +37,11 @@ const plays = (list) => element("div", { class: "row-of-plays" }, ...list.map(pl
 
 function handCell(hand) {
   if (!hand) return [element("span", { class: "quiet" }, gettext("Not played"))];
-  const insurance = hand.insurance.reduce((sum, cost) => sum + cost);
+  const insurance = hand.insurance_returned ? insuranceText(sum(hand.insurance), sum(hand.insurance_returned)) : insuranceText(sum(hand.insurance));
   return [
     element("span", { class: "quiet" }, hand.points === null ? gettext("Cut short") : number(hand.points)),
     plays(hand.plays),
-    insurance > 0 && element("small", { class: "quiet" }, fill(gettext("Insured for %(cost)s"), { cost: number(insurance) })),
+    insurance && element("small", {}, insurance),
   ];
 }
 

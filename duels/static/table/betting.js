@@ -1,18 +1,23 @@
-// Putting chips on boxes: by click, double click, tap, drag or key. The server judges the bets.
+// The bets for one hand, until they are dealt. They are kept in the tab, so that a reload loses none.
 
-import { $, $$ } from "../site/dom.js";
+import { fill, number, sum } from "../site/dom.js";
 import { boxes } from "./felt.js";
-
-const DRAG_PIXELS = 8;
 
 export class Bets {
   active = 1;
+  hasBegun = false; // until then, the last hand stays on the felt
+  refusal;
   #history = [boxes.map(() => 0)];
+  #game;
+  #rules;
+  #key;
 
-  constructor(onChange) {
-    this.onChange = onChange;
-    $$(".chips .chip").forEach((chip) => this.#listenTo(chip));
-    boxes.forEach((box, index) => ($(".wreath", box).onclick = () => this.choose(index)));
+  constructor(game, rules, onChange) {
+    [this.#game, this.#rules, this.onChange] = [game, rules, onChange];
+    this.#key = `bets ${game.duel} ${game.player}`;
+    const kept = JSON.parse(sessionStorage.getItem(this.#key));
+    if (kept) this.active = kept.active;
+    if (kept?.step === game.step) [this.#history, this.hasBegun] = [kept.history, true];
   }
 
   get amounts() {
@@ -23,9 +28,14 @@ export class Bets {
     return this.#history.length > 1;
   }
 
+  begin() {
+    this.#changed();
+  }
+
   set(amounts) {
-    this.#history.push(amounts);
-    this.onChange();
+    const refusal = this.#obstacle(amounts);
+    if (!refusal) this.#history.push(amounts);
+    this.#changed(refusal);
   }
 
   add(value, box = this.active) {
@@ -35,43 +45,24 @@ export class Bets {
 
   choose(box) {
     this.active = (box + boxes.length) % boxes.length;
-    this.onChange();
+    this.#changed();
   }
 
   undo() {
     if (this.canUndo) this.#history.pop();
+    this.#changed();
+  }
+
+  // The server judges the bets again when they are dealt.
+  #obstacle(amounts) {
+    const [limit, points, total] = [this.#rules.max_bet, this.#game.points, sum(amounts)];
+    if (Math.max(...amounts) > limit) return fill(gettext("That is over the limit of %(limit)s on one wreath."), { limit: number(limit) });
+    if (total > points) return fill(gettext("That would bet %(total)s, and you have %(points)s."), { total: number(total), points: number(points) });
+  }
+
+  #changed(refusal) {
+    [this.hasBegun, this.refusal] = [true, refusal];
+    sessionStorage.setItem(this.#key, JSON.stringify({ step: this.#game.step, history: this.#history, active: this.active }));
     this.onChange();
-  }
-
-  forget() {
-    this.#history.length = 1;
-  }
-
-  #listenTo(chip) {
-    const value = Number(chip.dataset.chip);
-    let press, flying, wasDragged;
-    chip.onpointerdown = (event) => {
-      [press, wasDragged] = [event, false];
-      chip.setPointerCapture(event.pointerId);
-    };
-    chip.onpointermove = ({ x, y, pointerId }) => {
-      if (chip.disabled || !chip.hasPointerCapture(pointerId)) return;
-      if (!flying && Math.hypot(x - press.x, y - press.y) < DRAG_PIXELS) return;
-      flying ??= document.body.appendChild(chip.cloneNode(true));
-      flying.classList.add("flying");
-      Object.assign(flying.style, { left: `${x}px`, top: `${y}px` });
-    };
-    chip.onpointerup = chip.onpointercancel = ({ x, y, type }) => {
-      if (!flying) return;
-      flying.remove();
-      [flying, wasDragged] = [undefined, true];
-      const box = boxes.indexOf(document.elementFromPoint(x, y)?.closest(".box"));
-      if (type === "pointerup" && box >= 0) this.add(value, box);
-    };
-    chip.onclick = ({ detail }) => {
-      // A double click is one chip, so its second click is ignored. Every tap and key press counts.
-      const isSecondClick = press?.pointerType === "mouse" && detail % 2 === 0;
-      if (detail === 0 || !(wasDragged || isSecondClick)) this.add(value);
-    };
   }
 }

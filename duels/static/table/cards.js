@@ -1,8 +1,8 @@
 // Drawing cards, plays and stacks of chips. Totals and outcomes are the server's: none is worked out here.
 
-import { $$, element, fill, number, signed, svg } from "../site/dom.js";
+import { $, $$, element, fill, number, signed, svg } from "../site/dom.js";
 
-export const CHIPS = $$(".chips .chip").map((chip) => Number(chip.dataset.chip));
+const CHIPS = $$(".chips .chip").map((chip) => Number(chip.dataset.chip));
 const MAX_CHIPS_DRAWN = 7;
 
 const shape = (id, className) => svg("svg", { class: className, "aria-hidden": true }, svg("use", { href: `#${id}` }));
@@ -25,22 +25,36 @@ export function cardElement(card) {
   );
 }
 
-export const totalText = (play) => (play.soft && !play.outcome ? fill(gettext("soft %(total)s"), play) : String(play.total));
+export function totalText(play) {
+  if (play.blackjack) return "Blackjack";
+  // A soft total matters only while a card can still be drawn to it.
+  return play.soft && !play.outcome && play.total < 21 ? fill(gettext("soft %(total)s"), play) : String(play.total);
+}
 
 export function outcomeText({ outcome, returned, stake }) {
   if (!outcome) return "";
-  const words = { win: gettext("Win"), blackjack: "Blackjack", push: gettext("Push"), lose: gettext("Lose"), bust: gettext("Bust") };
+  const words = { win: gettext("Win"), blackjack: gettext("Win"), push: gettext("Push"), lose: gettext("Lose"), bust: gettext("Bust") };
   return returned === stake ? words[outcome] : `${words[outcome]} ${signed(returned - stake)}`;
 }
 
+// What one box's insurance cost and, once the hand is settled, what it gained or lost.
+export function insuranceText(cost, returned) {
+  if (!cost) return "";
+  const text = fill(gettext("Insurance %(cost)s"), { cost: number(cost) });
+  return returned === undefined ? text : `${text}: ${signed(returned - cost)}`;
+}
+
 export function playElement(play) {
-  return element(
-    "div",
-    { class: "play" },
-    element("div", { class: "cards" }, ...(play?.cards ?? []).map(cardElement)),
-    element("span", { class: "total" }, play && totalText(play)),
-    element("span", { class: `outcome ${play?.outcome ?? ""}` }, play && outcomeText(play)),
-  );
+  const cards = element("div", { class: "cards" }, ...(play?.cards ?? []).map(cardElement));
+  const place = element("div", { class: "play" }, element("span", { class: "total" }), cards, element("span", { class: "outcome" }));
+  if (play) label(place, play);
+  return place;
+}
+
+export function label(place, play) {
+  $(".total", place).textContent = totalText(play);
+  const outcome = $(".outcome", place);
+  if (outcome) Object.assign(outcome, { className: `outcome ${play.outcome ?? ""}`, textContent: outcomeText(play) });
 }
 
 export function stackElements(amount) {

@@ -1,5 +1,6 @@
-// Countdowns. Any element with data-ends, a time on this device's clock, is kept ticking.
+// Countdowns. Any element with data-ends, a time on the server's clock, is kept ticking.
 
+import { serverNow } from "../site/api.js";
 import { $$ } from "../site/dom.js";
 
 const URGENT_SECONDS = 30;
@@ -7,7 +8,7 @@ const two = (value) => String(Math.floor(value)).padStart(2, "0");
 
 function tick() {
   for (const clock of $$("[data-ends]")) {
-    const seconds = Math.max(0, Math.ceil((clock.dataset.ends - Date.now()) / 1000));
+    const seconds = Math.max(0, Math.round((Date.parse(clock.dataset.ends) - serverNow()) / 1000));
     const minutes = seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two((seconds / 60) % 60)}`;
     clock.textContent = `${minutes}:${two(seconds % 60)}`;
     clock.classList.toggle("urgent", seconds <= URGENT_SECONDS);
@@ -15,8 +16,7 @@ function tick() {
 }
 
 export function countDown(clock, ends) {
-  // The server counts in whole seconds, and following each of its answers would make the clock stutter.
-  if (!(Math.abs(clock.dataset.ends - ends) < 1500)) clock.dataset.ends = ends;
+  clock.dataset.ends = ends;
   queueMicrotask(tick);
   return clock;
 }

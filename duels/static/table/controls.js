@@ -3,88 +3,77 @@
 import { post, showProblem } from "../site/api.js";
 import { $, $$, fill, number } from "../site/dom.js";
 import { Bets } from "./betting.js";
+import { chips, listenToChips } from "./chips.js";
 import * as felt from "./felt.js";
+import { listenToLeave, showLeaving } from "./leaving.js";
 
 const RETRY_MS = 1000;
 const PASSING = ["offline", "unavailable", "rate_limited"];
-const chips = $$(".chips .chip");
 
 export class Controls {
   #game;
   #rules;
+  #bets;
   #isSending = false;
-  #isDealing = false;
-  #showsLastHand = true;
-  #bets = new Bets(() => this.#nextHand());
+  #isPaused = false;
 
+  // `onGame` resolves once the game that it is given has been drawn.
   constructor(onGame) {
     this.onGame = onGame;
     for (const button of $$("[data-action]")) button.onclick = () => this.#act(button.dataset.action);
+    felt.boxes.forEach((box, index) => ($(".wreath", box).onclick = () => this.#bets.choose(index)));
+    listenToChips((value, box) => this.#bets.add(value, box));
+    listenToLeave(() => this.#act("leave"));
     $("#deal").onclick = () => this.#pressDeal();
     $("#undo").onclick = () => this.#bets.undo();
     $("#repeat").onclick = () => this.#bets.set(this.#game.hands.at(-1).bets);
-    const dialog = $("#leave-dialog");
-    $("#leave").onclick = () => Object.assign(dialog, { returnValue: "" }).showModal();
-    dialog.onclose = () => dialog.returnValue === "leave" && this.#act("leave");
     // After a click, Enter must mean Deal, and not the same chip again.
     $("#felt").addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
     addEventListener("keydown", (event) => this.#onKey(event));
   }
 
   // With no game of mine under way, the controls are put away.
-  follow(game, rules, { isDealing = false } = {}) {
-    if (game?.step !== this.#game?.step) {
-      this.#bets.forget();
-      this.#showsLastHand = true;
-    }
-    [this.#game, this.#rules, this.#isDealing] = [game, rules, isDealing];
+  follow(game, rules) {
+    if (game && game.step !== this.#game?.step) this.#bets = new Bets(game, rules, () => this.#draw());
+    [this.#game, this.#rules, this.#isPaused] = [game, rules, false];
+    this.#draw();
+  }
+
+  // While cards are being dealt.
+  pause() {
+    this.#isPaused = true;
     this.#draw();
   }
 
   get #waitsForNextHand() {
-    return this.#game.phase === "betting" && this.#showsLastHand && this.#game.hands.length > 0;
-  }
-
-  #nextHand() {
-    this.#showsLastHand = false;
-    this.#draw();
+    return this.#game.phase === "betting" && this.#game.hands.length > 0 && !this.#bets.hasBegun;
   }
 
   #pressDeal() {
     if (this.#game.phase === "insurance") this.#act("insure");
-    else if (this.#waitsForNextHand) this.#nextHand();
+    else if (this.#waitsForNextHand) this.#bets.begin();
     else this.#act("deal", { bets: this.#bets.amounts });
   }
 
-  // The step makes a retry safe, so after a lost connection the same request is simply sent again.
   async #act(action, fields) {
     if (this.#isSending || !this.#game) return;
-    const [path, body] = [`/duels/${this.#game.duel}/actions`, { action, step: this.#game.step, ...fields }];
     this.#isSending = true;
     this.#draw();
-    while (this.#isSending) {
-      try {
-        this.onGame(await post(path, body));
-        showProblem(null);
-        this.#isSending = false;
-      } catch (problem) {
-        if (problem.game) this.onGame(problem.game);
-        else showProblem(problem);
-        this.#isSending = PASSING.includes(problem.code);
-        if (this.#isSending) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-      }
-    }
+    const game = await send(this.#game.duel, { action, step: this.#game.step, ...fields });
+    if (game) await this.onGame(game);
+    this.#isSending = false;
     this.#draw();
   }
 
   #draw() {
     const game = this.#game;
-    const may = (action) => !this.#isSending && !this.#isDealing && Boolean(game?.legal.includes(action));
-    $("#controls").hidden = $("#leaving").hidden = !game;
+    const may = (action) => !this.#isSending && !this.#isPaused && Boolean(game?.legal.includes(action));
+    $("#controls").hidden = !game;
+    showLeaving(game, may("leave"));
     for (const button of [...chips, ...$$(".wreath")]) button.disabled = !may("deal");
-    if (!game) return felt.prompt(null);
+    if (!game) return felt.prompt();
 
-    const isOffered = game.phase === "insurance" && !this.#isDealing;
+    const isOffered = game.phase === "insurance" && !this.#isPaused;
     for (const button of $$("[data-action]")) button.disabled = !may(button.dataset.action);
     $("#undo").disabled = !may("deal") || !this.#bets.canUndo;
     $("#repeat").disabled = !may("deal") || !game.hands.length;
@@ -93,24 +82,20 @@ export class Controls {
     $("#deal").disabled = !may("deal") && !may("insure");
     $("#deal").classList.toggle("flashing", isOffered);
     $("#deal small").textContent = isOffered ? gettext("Insure") : this.#waitsForNextHand ? gettext("Next hand") : gettext("Deal");
-    if (this.#isDealing) return felt.prompt(null);
 
-    const cost = { cost: number(game.points - game.score_if_left), score: number(game.score_if_left) };
-    const leaving = fill(gettext("Leaving now costs %(cost)s, for a score of %(score)s."), cost);
-    $("#leaving-cost").textContent = $("#leave-consequence").textContent = leaving;
     if (isOffered) felt.prompt(gettext("Insurance? It costs half your bet, and pays 2 to 1 if the dealer has Blackjack."));
-    else if (game.phase === "betting" && !this.#waitsForNextHand) this.#drawBets();
-    else felt.prompt(null);
+    else if (game.phase === "betting" && !this.#isPaused && !this.#waitsForNextHand) this.#drawBets();
+    else felt.prompt();
   }
 
   #drawBets() {
+    const { amounts, active, refusal } = this.#bets;
     felt.clearCards();
     felt.showHandNumber(this.#game.hands.length + 1, this.#rules);
-    felt.showStakes(this.#bets.amounts);
-    felt.highlight(this.#bets.active);
-    const limit = { limit: number(this.#rules.max_bet) };
-    const hint = fill(gettext("Pick chips to bet, up to %(limit)s on each wreath."), limit);
-    felt.prompt(this.#bets.amounts.some(Boolean) ? gettext("Press the red button to deal.") : hint);
+    felt.showStakes(amounts);
+    felt.highlight(active);
+    const hint = fill(gettext("Pick chips to bet, up to %(limit)s on each wreath."), { limit: number(this.#rules.max_bet) });
+    felt.prompt(refusal ?? (amounts.some(Boolean) ? gettext("Press the red button to deal.") : hint));
   }
 
   #onKey(event) {
@@ -120,5 +105,20 @@ export class Controls {
     if (move && !chips[0].disabled) this.#bets.choose(this.#bets.active + move);
     const named = $$("[aria-keyshortcuts]").find((button) => button.ariaKeyShortcuts.toLowerCase() === event.key.toLowerCase());
     (chips[Number(event.key) - 1] ?? named)?.click();
+  }
+}
+
+// The step makes a retry safe, so after a lost connection the same request is simply sent again.
+async function send(duel, action) {
+  while (true) {
+    try {
+      const game = await post(`/duels/${duel}/actions`, action);
+      showProblem(null);
+      return game;
+    } catch (problem) {
+      if (!problem.game) showProblem(problem);
+      if (!PASSING.includes(problem.code)) return problem.game;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
   }
 }

@@ -1,66 +1,63 @@
-// Showing a Game on the felt, one card at a time.
+// Showing a Game on the felt, one card at a time. Call `show` only from the queue.
 
-import { play as sound } from "../site/alerts.js";
-import { $, $$, fill, me, number } from "../site/dom.js";
-import { cardElement, cardName, outcomeText, playElement, stackElements, totalText } from "./cards.js";
+import { $, $$, fill, me, number, sum } from "../site/dom.js";
+import { play as sound } from "../site/sound.js";
+import { cardElement, cardName, insuranceText, label, outcomeText, playElement, stackElements, totalText } from "./cards.js";
 import { countDown, stop } from "./clock.js";
 
 const PLAYER_CARD_MS = 170;
 const DEALER_CARD_MS = 380;
-const READING_MS = 1100;
+const READING_HAND_MS = 1100;
+const READING_GAME_MS = 3000;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const felt = $("#felt");
 export const boxes = $$(".box");
 
-let onFelt; // which hand of whose game the cards belong to
-let settledAt = 0;
-let dealing = Promise.resolve();
+let shown;
+let shownAt = 0;
 
-// Resolves once this game and all shown before it are fully on the table.
-export function show(game, rules, { animate = true } = {}) {
-  dealing = dealing.then(() => draw(game, rules, animate && !stillness.matches && !document.hidden));
-  return dealing;
+export const isShowing = (game) => ["player", "step", "end"].every((field) => game?.[field] === shown?.[field]);
+
+export async function show(game, rules, { isPaced }) {
+  const isSameGame = game?.player === shown?.player;
+  const isSameHand = isSameGame && game?.hands.length === shown?.hands.length;
+  const isWatched = isPaced && !document.hidden;
+  // When someone else plays on, a settled hand must stay long enough to be read.
+  if (isWatched && shown?.hands.length && !isSameHand && game?.player !== me) {
+    await pause(shownAt + (isSameGame ? READING_HAND_MS : READING_GAME_MS) - performance.now());
+  }
+  if (!isSameHand) clearCards();
+  felt.classList.toggle("empty", !game);
+  if (game) await drawGame(game, rules, isWatched && isSameGame && !stillness.matches);
+  [shown, shownAt] = [game, performance.now()];
 }
-
-export const settled = () => dealing;
 
 export function showClock(game) {
   if (!game || game.end) stop($("#clock"));
-  else countDown($("#clock"), game.receivedAt + 1000 * game.seconds_left);
+  else countDown($("#clock"), game.deadline);
 }
 
-async function draw(game, rules, animate) {
-  const hand = game?.hands.at(-1);
-  const key = hand && `${game.player} ${game.hands.length}`;
-  felt.classList.toggle("empty", !game);
-  // Watching someone quick, a settled hand must stay long enough to be read.
-  if (animate && key !== onFelt && game?.player !== me) await pause(settledAt + READING_MS - Date.now());
-  if (key !== onFelt) clearCards();
-  onFelt = key;
-  if (!game) return;
+async function drawGame(game, rules, animate) {
+  const hand = game.hands.at(-1);
   $("#whose").textContent = game.player === me ? "" : `· ${game.player}`;
   showHandNumber(game.hands.length || 1, rules);
   if (hand) await drawHand(hand, animate);
   else showStakes([]);
   $("#points").textContent = number(game.points);
-  settledAt = Date.now();
 }
 
 async function drawHand(hand, animate) {
-  const places = boxes.flatMap((box) => placesIn(box, hand.plays.filter((play) => play.box === Number(box.dataset.box))));
-  places.push([$("#dealer"), hand.dealer]);
-  const staked = (box) => hand.plays.reduce((sum, play) => sum + (play.box === box ? play.stake : 0), 0);
-  showStakes(boxes.map((_, index) => staked(index + 1)));
+  const playsIn = (index) => hand.plays.filter((play) => play.box === index + 1);
+  const places = [...boxes.flatMap((box, index) => placesIn(box, playsIn(index))), [$("#dealer"), hand.dealer]];
+  showStakes(boxes.map((_, index) => sum(playsIn(index).map((play) => play.stake))));
+  showInsurance(hand.insurance);
   for (const [place, play] of places) await dealTo(place, play, animate);
   for (const [index, [place, play]] of places.entries()) {
     place.classList.toggle("active", index === hand.active);
-    $(".total", place).textContent = totalText(play);
-    if (play !== hand.dealer) {
-      $(".outcome", place).className = `outcome ${play.outcome ?? ""}`;
-      $(".outcome", place).textContent = outcomeText(play);
-    }
+    label(place, play);
   }
+  showInsurance(hand.insurance, hand.insurance_returned);
   highlight(hand.plays[hand.active]?.box - 1);
   $("#announcer").textContent = spoken(hand);
 }
@@ -87,15 +84,26 @@ async function dealTo(place, play, animate) {
   }
 }
 
+function showInsurance(costs, returned) {
+  boxes.forEach((box, index) => {
+    $(".insurance", box).textContent = insuranceText(costs[index], returned?.[index]);
+    $(".insurance", box).classList.toggle("win", returned?.[index] > 0);
+  });
+}
+
 function spoken(hand) {
   const cards = (play) => `${play.cards.map(cardName).join(", ")}: ${totalText(play)}`;
   const plays = hand.active === null ? hand.plays : [hand.plays[hand.active]];
-  const mine = plays.map((play) => `${fill(gettext("Box %(box)s"), play)}, ${cards(play)}. ${outcomeText(play)}`);
-  return [...mine, `${gettext("Dealer")}, ${cards(hand.dealer)}.`].join(" ");
+  const sentences = [
+    ...plays.flatMap((play) => [`${fill(gettext("Box %(box)s"), play)}, ${cards(play)}`, outcomeText(play)]),
+    `${gettext("Dealer")}, ${cards(hand.dealer)}`,
+    ...hand.insurance.map((cost, index) => insuranceText(cost, hand.insurance_returned?.[index])),
+  ];
+  return `${sentences.filter(Boolean).join(". ")}.`;
 }
 
 export function clearCards() {
-  for (const row of $$(".plays, #dealer .cards, #dealer .total", felt)) row.replaceChildren();
+  for (const row of $$(".plays, #dealer .cards, #dealer .total, .insurance", felt)) row.replaceChildren();
 }
 
 export function showHandNumber(current, rules) {
@@ -117,7 +125,8 @@ export function highlight(active) {
   });
 }
 
-export function prompt(text) {
-  $("#prompt").hidden = !text;
-  $("#prompt").textContent = text ?? "";
+export function prompt(text = "") {
+  if ($("#prompt").textContent !== text) $("#prompt").textContent = text;
 }
+
+showStakes([]);

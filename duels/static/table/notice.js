@@ -1,47 +1,85 @@
 // What the table says when I am not playing: take a seat, start, wait, watch, or the result.
 
 import { mayAskToNotify } from "../site/alerts.js";
-import { post, serverNow, showProblem } from "../site/api.js";
 import { $, element, fill, me, number } from "../site/dom.js";
-import { countDown } from "./clock.js";
+import { button, countdown, heading, line, link, row, update, wayOut } from "./parts.js";
+import { gameEnding, result } from "./result.js";
 
-const line = (text) => text && element("p", {}, text);
-const row = (...buttons) => element("div", { class: "buttons" }, ...buttons);
-const link = (text, href, kind = "") => element("a", { class: `button ${kind}`, href }, text);
-
-function button(text, action, kind = "") {
-  const pressed = element("button", { class: `button ${kind}` }, text);
-  pressed.onclick = async () => {
-    pressed.disabled = true;
-    await Promise.resolve(action(pressed)).catch(showProblem);
-    pressed.disabled = false;
-  };
-  return pressed;
+export function showNotice(scene, actions) {
+  $("#notice").hidden = Boolean(scene.mine);
+  update($("#notice"), scene.mine ? [] : partsOf(scene, actions));
 }
 
-function countdown(text, until) {
-  const clock = element("b", { class: "countdown", role: "timer" });
-  return until && element("p", {}, `${text} `, countDown(clock, Date.parse(until) - serverNow() + Date.now()));
+function partsOf(scene, actions) {
+  const { duel, games, onFelt } = scene;
+  if (duel.server_seed) return result(scene, actions);
+  const isFree = duel.status === "open" && !duel.quick && (!duel.invited || !me || duel.invited === me);
+  const isMyTurn = duel.games[me] === "waiting" && !Object.values(duel.games).includes("playing");
+  const endings = games.filter((game) => game.end && (game.player === me || game === onFelt)).map(gameEnding);
+  if (!duel.players.includes(me)) return [...(isFree ? offer(duel, actions) : [...progress(scene), ...endings]), commitment(scene)];
+  if (scene.isReleased) return released(duel);
+  return [...(isMyTurn ? myTurn(duel, actions) : [...endings, ...waiting(scene)]), commitment(scene)];
 }
 
-export function showNotice(duel, games, page) {
-  const parts = duel.server_seed ? ending(duel, page) : duel.players.includes(me) ? seated(duel, games, page) : visiting(duel, page);
-  $("#notice").replaceChildren(...parts.filter(Boolean));
-}
-
-function visiting(duel, page) {
-  const [opener] = duel.players;
-  if (duel.status !== "open" || duel.quick || (duel.invited && me && duel.invited !== me)) return watching(duel);
-  const ask = (route) => () => post(`/duels/${duel.id}/${route}`).then(page.onDuel);
+function offer(duel, { ask }) {
   const next = `?next=/duels/${duel.id}`;
   return [
-    element("h2", {}, fill(gettext("%(name)s is looking for an opponent"), { name: opener })),
+    heading(fill(gettext("%(name)s is looking for an opponent"), { name: duel.players[0] })),
     line(howItWorks(duel)),
-    line(duel.invited && fill(gettext("The seat is held for %(name)s."), { name: duel.invited })),
+    invitation(duel),
     me
-      ? row(button(gettext("Take the seat"), ask("join"), "primary"), duel.invited && button(gettext("Decline"), ask("decline")))
+      ? row(button(gettext("Take the seat"), () => ask("join"), "primary"), duel.invited && button(gettext("Decline"), () => ask("decline")))
       : row(link(gettext("Sign up to play"), `/signup${next}`, "primary"), link(gettext("Sign in"), `/login${next}`)),
   ];
+}
+
+function myTurn(duel, { start, ask }) {
+  const isOpen = duel.status === "open";
+  const clientSeed = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+  return [
+    heading(gettext("Your turn")),
+    line(howItWorks(duel)),
+    countdown(gettext("Time to start:"), duel.start_by),
+    row(button(gettext("Start my game"), () => start(clientSeed()), "primary"), isOpen && button(gettext("Cancel the table"), () => ask("cancel"))),
+    line(isOpen && gettext("You need not wait: your opponent can play afterwards.")),
+    invitation(duel),
+    ...address(duel),
+  ];
+}
+
+function waiting(scene) {
+  const { duel } = scene;
+  const isNext = duel.games[me] === "waiting";
+  const ask = (pressed) => Notification.requestPermission().then(() => pressed.remove());
+  return [
+    ...progress(scene),
+    line(isNext && gettext("You are next. Keep this page open, and it will call you.")),
+    row(isNext && mayAskToNotify() && button(gettext("Notify me"), ask), !isNext && wayOut(duel)),
+    scene.games.every((game) => game.first) && invitation(duel),
+    ...address(duel),
+  ];
+}
+
+function released(duel) {
+  return [heading(gettext("This duel no longer counts")), line(gettext("You have left the tournament, so you need not play it.")), row(wayOut(duel, "primary"))];
+}
+
+function progress({ duel, onFelt }) {
+  if (onFelt && !onFelt.end) return watching(onFelt);
+  const [playing, late] = ["playing", "waiting"].map((status) => duel.players.filter((player) => duel.games[player] === status));
+  if (playing.length) {
+    const why = gettext("The first game stays hidden until the duel is over, because the same cards come again.");
+    return [heading(fill(gettext("%(name)s is playing"), { name: playing[0] })), line(why), countdown(gettext("At most"), duel.playing_until)];
+  }
+  if (duel.status === "open") return [heading(gettext("Waiting for an opponent"))];
+  if (!late.length) return []; // the result is on its way
+  return [heading(fill(gettext("Waiting for %(name)s to start"), { name: late.join(" / ") })), countdown(gettext("Time to start:"), duel.start_by)];
+}
+
+function watching({ player: name, away_until: awayUntil, deadline }) {
+  if (!awayUntil) return [line(fill(gettext("You are watching %(name)s play."), { name }))];
+  const endsAt = Date.parse(awayUntil) < Date.parse(deadline) ? awayUntil : deadline;
+  return [countdown(fill(gettext("%(name)s has closed the window. Time to come back:"), { name }), endsAt)];
 }
 
 function howItWorks({ rules }) {
@@ -49,89 +87,28 @@ function howItWorks({ rules }) {
   return fill(text, { hands: rules.hands, points: number(rules.starting_points), minutes: number(Math.round(rules.game_seconds / 6) / 10) });
 }
 
-function watching(duel) {
-  const name = duel.players.find((player) => duel.games[player] === "playing");
-  if (name && name !== duel.first) return [line(fill(gettext("You are watching %(name)s play."), { name }))];
-  if (name) {
-    const why = gettext("The first game stays hidden until the duel is over, because the same cards come again.");
-    return [element("h2", {}, fill(gettext("%(name)s is playing"), { name })), line(why), countdown(gettext("At most"), duel.playing_until)];
-  }
-  const late = duel.players.filter((player) => duel.games[player] === "waiting").join(" / ");
-  const title = duel.status === "open" ? gettext("Waiting for an opponent") : fill(gettext("Waiting for %(name)s to start"), { name: late });
-  return [element("h2", {}, title), countdown(gettext("Time to start:"), duel.start_by)];
+function invitation({ invitation, status, players }) {
+  if (!invitation) return undefined;
+  const say = (text) => fill(text, { name: invitation.player });
+  if (invitation.status === "pending") return countdown(say(gettext("The seat is held for %(name)s. Time to answer:")), invitation.until);
+  const answers = {
+    accepted: gettext("%(name)s accepted your invitation."),
+    declined: gettext("%(name)s declined your invitation."),
+    lapsed: gettext("%(name)s did not answer your invitation in time."),
+  };
+  const isOpen = status === "open" && ` ${gettext("Anyone may now take the seat.")}`;
+  return players[0] === me && element("p", {}, say(answers[invitation.status]), isOpen);
 }
 
-function seated(duel, games, page) {
-  const isMyTurn = duel.games[me] === "waiting" && !Object.values(duel.games).includes("playing");
-  const notify = mayAskToNotify() && button(gettext("Notify me"), (pressed) => Notification.requestPermission().then(() => pressed.remove()));
-  if (!isMyTurn) {
-    const comingUp = duel.games[me] === "waiting" && line(gettext("You are next. Keep this page open, and it will call you."));
-    return [myScore(games.get(me)), ...watching(duel), comingUp, ...invitation(duel), row(notify, !comingUp && elsewhere(duel))];
-  }
-  const clientSeed = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
-  const start = () => post(`/duels/${duel.id}/start`, { client_seed: clientSeed }).then(page.onGame);
-  const cancel = () => post(`/duels/${duel.id}/cancel`).then(page.onDuel);
-  return [
-    element("h2", {}, gettext("Your turn")),
-    line(howItWorks(duel)),
-    line(duel.status === "open" && gettext("You need not wait: your opponent can play afterwards.")),
-    countdown(gettext("Time to start:"), duel.start_by),
-    ...invitation(duel),
-    row(button(gettext("Start my game"), start, "primary"), duel.status === "open" && button(gettext("Cancel the table"), cancel)),
-  ];
-}
-
-function invitation(duel) {
+function address(duel) {
   if (duel.status !== "open" || duel.quick) return [];
-  const address = element("input", { readonly: "", value: location.origin + location.pathname, "aria-label": gettext("Link to this table") });
-  address.onfocus = () => address.select();
-  const held = duel.invited && fill(gettext("The seat is held for %(name)s."), { name: duel.invited });
-  return [line(held || gettext("Send this link to a friend:")), address];
+  const field = element("input", { readonly: "", value: location.origin + location.pathname, "aria-label": gettext("Link to this table") });
+  field.onfocus = () => field.select();
+  return [line(!duel.invited && gettext("Send this link to a friend:")), field];
 }
 
-function myScore(game) {
-  const reasons = { timeout: gettext("Time ran out."), left: gettext("You left."), broke: gettext("You ran out of points.") };
-  return game?.end && element("p", {}, reasons[game.end], " ", element("b", {}, fill(gettext("Your score: %(score)s"), { score: number(game.score) })));
-}
-
-const elsewhere = (duel, kind) =>
-  duel.tournament ? link(gettext("Back to the tournament"), `/tournaments/${duel.tournament}`, kind) : link(gettext("Lobby"), "/");
-
-function ending(duel, page) {
-  const opponent = duel.players.includes(me) && duel.players.find((player) => player !== me);
-  const rematch = () => post("/duels", { opponent }).then(({ id }) => location.assign(`/duels/${id}`));
-  const scores = Object.entries(duel.result?.scores ?? {}).map(([name, score]) => `${name} ${score === null ? gettext("no-show") : number(score)}`);
-  return [
-    element("h2", {}, verdict(duel)),
-    line(scores.join("  ·  ")),
-    row(
-      opponent && button(gettext("Rematch"), rematch, duel.tournament ? "" : "primary"),
-      duel.first && button(gettext("Replay"), page.replay),
-      duel.first && link(gettext("Both games"), "#aftermath"),
-      elsewhere(duel, "primary"),
-    ),
-  ];
-}
-
-function verdict({ result }) {
-  if (!result) return gettext("This duel was cancelled");
-  if (result.winner === me) return gettext("You win!");
-  if (result.winner) return fill(gettext("%(name)s wins"), { name: result.winner });
-  return Object.values(result.scores).includes(null) ? gettext("Nobody turned up") : gettext("A draw");
-}
-
-export function showSeats(duel) {
-  const words = { waiting: gettext("waiting"), playing: gettext("playing"), finished: gettext("finished"), no_show: gettext("no-show") };
-  const seats = duel.players.map((name) => {
-    const score = duel.result?.scores[name] ?? null;
-    return element(
-      "span",
-      { class: `seat ${duel.games[name]}${duel.result?.winner === name ? " winner" : ""}` },
-      element("a", { href: `/players/${encodeURIComponent(name)}` }, name),
-      duel.bots.includes(name) && element("small", { class: "bot" }, "BOT"),
-      element("small", {}, score === null ? words[duel.games[name]] : number(score)),
-    );
-  });
-  const free = duel.status === "open" && element("span", { class: "seat" }, element("small", {}, gettext("Free seat")));
-  $("#seats").replaceChildren(...seats, free || "");
+// Only until there are cards to look at. It comes back beside the seed when the duel is over.
+function commitment({ duel, onFelt }) {
+  const text = gettext("Commitment, to check the deal against afterwards:");
+  return !onFelt && element("p", { class: "commitment" }, `${text} `, element("code", {}, duel.commitment));
 }

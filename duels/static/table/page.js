@@ -1,59 +1,81 @@
-// The duel's page. It keeps the latest Duel and Games, and shows whichever game matters to this viewer.
+// The duel's page. It keeps the latest Duel and Games, and draws each change as one scene, in order.
 
-import { keepAwake } from "../site/alerts.js";
-import { $, me } from "../site/dom.js";
-import { watchDuel } from "../site/live.js";
+import { chime, keepAwake, notify } from "../site/alerts.js";
+import { post } from "../site/api.js";
+import { $, fill, me } from "../site/dom.js";
+import { watchDuel, watchMe } from "../site/live.js";
 import { showAftermath } from "./aftermath.js";
 import { Controls } from "./controls.js";
+import "./double-press.js";
 import * as felt from "./felt.js";
-import { showNotice, showSeats } from "./notice.js";
-import * as presence from "./presence.js";
+import { showNotice } from "./notice.js";
+import { backlog, enqueue } from "./queue.js";
 import { isReplaying, startReplay } from "./replay.js";
+import { sceneOf } from "./scene.js";
+import { showSeats } from "./seats.js";
 
+const MAX_BACKLOG = 8; // further behind than this, the page catches up without dealing card by card
+const id = $("#room").dataset.duel;
 const games = new Map();
 const controls = new Controls(onGame);
-const page = { onDuel, onGame, replay: () => startReplay(duel, () => render({ afresh: true })) };
-let duel, shown;
-let renders = 0;
+let duel, isReleased;
+
+const actions = {
+  start: (seed) => post(`/duels/${id}/start`, { client_seed: seed }).then(onGame),
+  rematch: () => post(`/duels/${id}/rematch`).then((next) => location.assign(`/duels/${next.id}`)),
+  replay: () => startReplay(duel, () => redraw({ isPaced: false })),
+  // If the stream has spoken meanwhile, the answer may be the older of the two.
+  async ask(route) {
+    const known = duel;
+    const answer = await post(`/duels/${id}/${route}`);
+    if (duel === known) await onDuel(answer);
+  },
+};
 
 function onDuel(latest) {
-  if (JSON.stringify(latest) === JSON.stringify(duel)) return;
+  // It was my turn at the empty table too, so no other call marks this.
+  if (duel?.status === "open" && latest.status === "active" && latest.players[0] === me && !latest.first) {
+    chime();
+    notify(fill(gettext("%(name)s has joined your table"), { name: latest.players[1] }), location.pathname);
+  }
   duel = latest;
-  render();
+  return redraw();
 }
 
 // An answer and the stream can overtake each other, so a game only ever moves forward.
 function onGame(game) {
   const known = games.get(game.player);
-  if (known && (game.step < known.step || (known.end && !game.end))) return;
-  games.set(game.player, { ...game, receivedAt: Date.now() });
-  if (game.player === me) presence.follow(game.end ? undefined : game);
-  if (duel) render();
+  if (!known || (game.step >= known.step && (game.end || !known.end))) games.set(game.player, game);
+  return redraw();
 }
 
-async function render({ afresh = false } = {}) {
-  if (isReplaying()) return;
-  const turn = ++renders;
-  const mine = games.get(me)?.end === null ? games.get(me) : undefined;
-  const second = games.get(duel.players.find((player) => player !== duel.first));
-  const game = mine ?? second ?? games.get(duel.first);
-  keepAwake(duel.players.includes(me) && !duel.server_seed);
+function onMe({ released }) {
+  isReleased = released.includes(id);
+  redraw();
+}
 
-  const isSameGame = game && shown?.player === game.player;
-  if (afresh || !isSameGame || game.step !== shown.step || game.end !== shown.end) {
-    shown = game;
-    if (isSameGame && !$("#controls").hidden) controls.follow(game, duel.rules, { isDealing: true });
-    felt.show(game, duel.rules, { animate: isSameGame && !afresh });
+// Resolves once the present state is on the screen.
+function redraw({ isPaced = true } = {}) {
+  const scene = duel && sceneOf(duel, games, isReleased);
+  return scene && enqueue(() => draw(scene, isPaced && backlog() <= MAX_BACKLOG));
+}
+
+// Nothing else changes until the cards have landed, so the page never tells of a card that it has not shown.
+async function draw(scene, isPaced) {
+  const { duel, mine, onFelt } = scene;
+  if (!isReplaying()) {
+    if (!felt.isShowing(onFelt)) {
+      controls.pause();
+      await felt.show(onFelt, duel.rules, { isPaced });
+    }
+    felt.showClock(onFelt);
+    controls.follow(mine, duel.rules);
+    showNotice(scene, actions);
   }
-  // The result waits for the last card to land.
-  await felt.settled();
-  if (turn !== renders) return;
-  felt.showClock(game);
-  controls.follow(mine, duel.rules);
-  $("#notice").hidden = Boolean(mine);
-  showSeats(duel);
-  showNotice(duel, games, page);
-  if (duel.server_seed && duel.first) showAftermath(duel, games);
+  showSeats(scene);
+  if (duel.server_seed && duel.first) showAftermath(scene);
+  keepAwake(duel.players.includes(me) && !duel.server_seed);
 }
 
-watchDuel($("#room").dataset.duel, onDuel, onGame);
+watchDuel(id, onDuel, onGame);
+watchMe(onMe);

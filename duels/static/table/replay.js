@@ -3,6 +3,7 @@
 import { get } from "../site/api.js";
 import { $, fill } from "../site/dom.js";
 import * as felt from "./felt.js";
+import { enqueue } from "./queue.js";
 import { reviewOf, verdictOn } from "./review.js";
 
 const STEP_MS = 1600;
@@ -27,20 +28,23 @@ export async function startReplay(duel, onClose) {
   $("#replay-play").focus();
 }
 
-async function go(index, { animate = false } = {}) {
+function go(index, { isPaced = false } = {}) {
   clearTimeout(timer);
   slider.value = index;
   const game = steps[slider.value];
-  const next = decisions.find(({ player, step }) => player === game.player && step === game.step);
-  $("#replay-caption").textContent = `${fill(gettext("%(player)s, step %(step)s"), game)}. ${next ? verdictOn(next) : ""}`;
-  felt.showClock(undefined);
-  await felt.show(game, rules, { animate });
-  if (slider.value === slider.max) setPlaying(false);
-  clearTimeout(timer);
-  if (isPlaying()) timer = setTimeout(forward, STEP_MS);
+  const isWanted = () => isReplaying() && game === steps[slider.value];
+  enqueue(async () => {
+    if (!isWanted()) return;
+    await felt.show(game, rules, { isPaced });
+    const next = decisions.find(({ player, step }) => player === game.player && step === game.step);
+    $("#replay-caption").textContent = `${fill(gettext("%(player)s, step %(step)s"), game)}. ${next ? verdictOn(next) : ""}`;
+    if (!isWanted()) return;
+    if (game === steps.at(-1)) setPlaying(false);
+    if (isPlaying()) timer = setTimeout(forward, STEP_MS);
+  });
 }
 
-const forward = () => go(slider.valueAsNumber + 1, { animate: true });
+const forward = () => go(slider.valueAsNumber + 1, { isPaced: true });
 const isPlaying = () => $("#replay-play").dataset.playing === "true";
 
 function setPlaying(playing) {

@@ -1,15 +1,16 @@
 // The server's review: each choice against the best one, and where the gap between the scores came from.
 
 import { get } from "../site/api.js";
-import { $, element, fill, number, signed } from "../site/dom.js";
+import { $, element, fill, number, signed, sum } from "../site/dom.js";
 import { actionName, cardElement } from "./cards.js";
+import { button, line, row, update } from "./parts.js";
 
-let review;
+const reviews = new Map(); // by the duel's status, since voiding it changes its review
 
-// Asked for once, by whichever of the replay and the aftermath comes first.
-export function reviewOf(duel) {
-  review ??= get(`/duels/${duel.id}/review`).catch(() => (review = undefined));
-  return review;
+// Asked for once, by whichever of the replay and the aftermath comes first. A failure gives nothing.
+export function reviewOf({ id, status }) {
+  if (!reviews.has(status)) reviews.set(status, get(`/duels/${id}/review`).catch(() => void reviews.delete(status)));
+  return reviews.get(status);
 }
 
 export function verdictOn({ action, best, cost }) {
@@ -18,11 +19,18 @@ export function verdictOn({ action, best, cost }) {
 }
 
 export async function showReview(duel) {
-  const { decisions = [], gap } = (await reviewOf(duel)) ?? {};
-  $("#review").hidden = !decisions.length && !gap;
-  $("#gap").textContent = gap ? gapText(gap) : "";
+  const review = await reviewOf(duel);
+  const parts = review
+    ? findings(review)
+    : [line(gettext("The review could not be loaded.")), row(button(gettext("Try again"), () => showReview(duel)))];
+  $("#review").hidden = !parts.some(Boolean);
+  update($("#findings"), parts);
+}
+
+function findings({ decisions, gap }) {
   const players = [...new Set(decisions.map(({ player }) => player))];
-  $("#decisions").replaceChildren(...players.map((name) => table(name, decisions.filter(({ player }) => player === name))));
+  const tables = players.map((name) => table(name, decisions.filter(({ player }) => player === name)));
+  return [gap && element("p", { id: "gap" }, gapText(gap)), tables.length && element("div", { class: "panels" }, ...tables)];
 }
 
 function gapText({ player, total, bets, card_play: play, unplayed }) {
@@ -31,17 +39,17 @@ function gapText({ player, total, bets, card_play: play, unplayed }) {
 }
 
 function table(name, decisions) {
-  const row = (tag, cells, kind = "") => element("tr", { class: kind }, ...cells.map((cell) => element(tag, {}, cell)));
+  const tr = (tag, cells, kind = "") => element("tr", { class: kind }, ...cells.map((cell) => element(tag, {}, cell)));
   const cards = (list) => element("div", { class: "cards" }, ...list.map(cardElement));
   const rows = decisions.map(({ hand, cards: held, dealer, action, best, cost }) => {
     const chosen = action === best ? `✓ ${actionName(action)}` : `${actionName(action)} → ${actionName(best)}`;
-    return row("td", [hand, cards(held), cards([dealer]), chosen, number(cost)], action === best ? "" : "bad");
+    return tr("td", [hand, cards(held), cards([dealer]), chosen, number(cost)], action === best ? "" : "bad");
   });
-  const total = number(decisions.reduce((sum, { cost }) => sum + cost, 0));
+  const total = number(sum(decisions.map(({ cost }) => cost)));
   return element(
     "div",
     {},
     element("h3", {}, fill(gettext("%(name)s: %(total)s in all"), { name, total })),
-    element("table", { class: "review" }, row("th", ["#", gettext("Cards"), gettext("Dealer"), gettext("Choice"), gettext("Cost")]), ...rows),
+    element("table", { class: "review" }, tr("th", ["#", gettext("Cards"), gettext("Dealer"), gettext("Choice"), gettext("Cost")]), ...rows),
   );
 }

@@ -1,0 +1,54 @@
+// Calling a player to whatever waits for them: a turn, a check-in or an invitation.
+
+import { chime, markTitle, notify } from "./alerts.js";
+import { $ } from "./dom.js";
+import { watchMe } from "./live.js";
+import { expectSound, whenAudible } from "./sound.js";
+
+const isHere = ({ url }) => location.pathname === url;
+let notified = [];
+
+// The most pressing first. A game under way needs only a way back to it.
+function callsFor(me) {
+  const all = (ids, folder, title, text, isSilent = false) =>
+    ids.map((id) => ({ key: `${id} ${text}`, url: `/${folder}/${id}`, title, text, isSilent }));
+  const toStart = me.to_play.filter((duel) => !me.playing.includes(duel));
+  return [
+    ...all(me.playing, "duels", gettext("Your turn"), gettext("Your clock is running. Go back to the table"), true),
+    ...all(toStart, "duels", gettext("Your turn"), gettext("It is your turn. Go to the table")),
+    ...all(me.check_ins, "tournaments", gettext("Check in"), gettext("Check-in is open. Check in to keep your place")),
+    ...all(me.invitations, "duels", gettext("Invitation"), gettext("You are invited to a duel")),
+  ];
+}
+
+function showBanner(calls, me) {
+  const isPlayingHere = me.playing.some((duel) => location.pathname === `/duels/${duel}`);
+  // Another table that I could start is no reason to leave this one.
+  const here = calls.find(isHere);
+  const call = !isPlayingHere && calls.find((call) => !isHere(call) && (call.isSilent || call.title !== here?.title));
+  $("#turn").hidden = !call;
+  if (call) Object.assign($("#turn"), { href: call.url, textContent: call.text });
+}
+
+// A call is owed until it has been heard in this tab, however many pages that takes.
+function sound(calls) {
+  const keys = calls.map(({ key }) => key);
+  const heard = JSON.parse(sessionStorage.getItem("heard") ?? "[]").filter((key) => keys.includes(key));
+  sessionStorage.setItem("heard", JSON.stringify(heard));
+  const fresh = calls.find(({ key }) => !heard.includes(key) && !notified.includes(key));
+  if (fresh) notify(fresh.text, fresh.url);
+  notified = keys;
+  whenAudible(() => {
+    if (heard.length < keys.length) chime();
+    sessionStorage.setItem("heard", JSON.stringify(keys));
+  });
+}
+
+watchMe((me) => {
+  const calls = callsFor(me);
+  const audible = calls.filter(({ isSilent }) => !isSilent);
+  showBanner(calls, me);
+  markTitle(calls[0]?.title);
+  expectSound(!me.playing.length && [audible, me.waiting, me.tournaments].some((list) => list.length));
+  sound(audible);
+});

@@ -1,0 +1,53 @@
+// How a duel ended, and how each of its games did.
+
+import { element, fill, me, number } from "../site/dom.js";
+import { button, heading, line, link, row, wayOut } from "./parts.js";
+
+export function result({ duel, games }, actions) {
+  const mayRematch = duel.players.includes(me) && duel.players.length === 2;
+  const noShows = duel.players.filter((player) => duel.games[player] === "no_show");
+  return [
+    heading(verdict(duel)),
+    line(duel.cancellation && whyCancelled(duel)),
+    ...games.map(gameEnding),
+    ...noShows.map((player) => ending(player, null, gettext("Did not start in time."))),
+    row(
+      mayRematch && button(gettext("Rematch"), actions.rematch, duel.tournament ? "" : "primary"),
+      duel.first && button(gettext("Replay"), actions.replay),
+      duel.first && link(gettext("Both games"), "#aftermath"),
+      wayOut(duel, "primary"),
+    ),
+  ];
+}
+
+function verdict({ result, cancellation }) {
+  if (cancellation) {
+    const titles = { opener: gettext("This table was cancelled"), expired: gettext("This table expired"), voided: gettext("This duel was voided") };
+    return titles[cancellation.cause];
+  }
+  if (result.winner === me) return gettext("You win!");
+  if (result.winner) return fill(gettext("%(name)s wins"), { name: result.winner });
+  return Object.values(result.scores).includes(null) ? gettext("Nobody turned up") : gettext("A draw");
+}
+
+function whyCancelled({ cancellation: { cause, reason }, players: [name] }) {
+  if (cause === "opener") return fill(gettext("%(name)s closed it before anyone joined."), { name });
+  if (cause === "expired") return gettext("Nobody took the second seat in time.");
+  return reason ? fill(gettext("It does not count. Reason: %(reason)s"), { reason }) : gettext("It does not count.");
+}
+
+export function gameEnding({ player, end, score, penalty }) {
+  const how = {
+    completed: gettext("Played every hand."),
+    broke: gettext("Ran out of points."),
+    timeout: gettext("Time ran out."),
+    left: gettext("Left the game."),
+    voided: gettext("Stopped in mid-game."),
+  }[end];
+  return ending(player, score, penalty ? `${how} ${fill(gettext("Penalty: %(penalty)s."), { penalty: number(penalty) })}` : how);
+}
+
+function ending(player, score, how) {
+  const who = score === null ? player : `${player === me ? gettext("Your score") : player}: ${number(score)}`;
+  return element("p", { class: "ending", "data-player": player }, element("b", {}, who), " · ", how);
+}
