@@ -19,6 +19,7 @@ usage: duelctl COMMAND [options]
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one
   outage      list and declare outages
+  log         print what operators have done
   ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
   backup      save the whole site to one file, even while it runs
   restore     load a backup onto an empty site, on either database

@@ -1,6 +1,6 @@
 """Transactions and locks that mean the same on SQLite and PostgreSQL.
 
-Take locks in this order: schedule, tournament, lobby, duels by id, ratings by player id.
+Take locks in this order: confirmation, schedule, tournaments by id, lobby, duels by id, ratings by player id.
 """
 
 import fcntl

@@ -46,7 +46,7 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
         yield from entries(full.entries)
     for number, table in enumerate(full.stages, start=1):
         format = full.tournament.stages[number - 1]["format"]
-        yield from (f"Stage {number}: {_title(format)}", "")
+        yield from (f"Stage {number}: {title(format)}", "")
         yield from stage([match for match in full.matches if match.stage == number], with_ids=with_ids)
         for group in sorted({line.group or 0 for line in table}) if "elimination" not in format else ():
             yield f"Group {group}" if any(line.group != table[0].group for line in table) else "Table"
@@ -57,7 +57,7 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
         yield from ("Standings", *standings(full.standings, with_tiebreaks=False))
 
 
-def _title(name: str) -> str:
+def title(name: str) -> str:
     return TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
@@ -92,7 +92,7 @@ def entries(found: Sequence[Entry]) -> list[str]:
 
 def standings(lines: Sequence[Standing], *, with_tiebreaks: bool = True) -> list[str]:
     tiebreaks = list(lines[0].tiebreaks) if with_tiebreaks and lines else []
-    header = ("Rank", "Player", "W", "D", "L", "Points", *map(_title, tiebreaks))
+    header = ("Rank", "Player", "W", "D", "L", "Points", *map(title, tiebreaks))
     rows = [
         (x.rank, _with_status(x), x.wins, x.draws, x.losses, x.match_points, *map(x.tiebreaks.get, tiebreaks))
         for x in lines

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import msgspec
 from django.utils.text import slugify
 
-from duels.players import accounts
-from duels.players.models import Player
+from duels.players.links import url
+from duels.players.models import PasswordLink
 from duels.rules.refusals import Invalid
 from tournaments import drawing, selectors
 from tournaments.shapes import Full, Match
@@ -52,9 +52,9 @@ def export(tournament_id: str, format: str, part: str = "standings") -> Export:
     return Export(f"{stem}-{part}.csv", _CSV, _csv(tables[part]))
 
 
-def links(players: Iterable[Player]) -> Export:
+def links(given: Iterable[PasswordLink]) -> Export:
     """Whoever holds this file can set these players' passwords."""
-    rows = [(player.username, accounts.password_link(player)) for player in players]
+    rows = [(link.player.username, url(link)) for link in given]
     return Export("password-links.csv", _CSV, _csv([("username", "link"), *rows]))
 
 

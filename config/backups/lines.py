@@ -10,12 +10,13 @@ from django.db.models import Model
 from msgspec import Meta, Struct
 
 from duels import models as duels
+from duels.logbook import models as logbook
 from duels.players import models as players
 from ledger.store import ID_PATTERN
 from tournaments import models as tournaments
 
 FORMAT = "blackjack-duels backup"
-VERSION = 1
+VERSION = 2
 
 Time = Annotated[datetime, Meta(tz=True)]
 Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}\Z")]
@@ -54,6 +55,31 @@ class Token(Line):
     digest: str
     player_id: int
     created_at: Time
+
+
+class PasswordLink(Line):
+    player_id: int
+    key: str
+    made_at: Time
+    replaces: str
+    holders: list[int]
+
+
+class LogEntry(Line):
+    id: int
+    key: str
+    at: Time
+    by_id: int | None
+    title: str
+    about: str
+    what: str
+    reason: str
+
+
+class LogSubject(Line):
+    kind: str
+    subject: str
+    entry_id: int
 
 
 class Seed(Line):
@@ -101,12 +127,17 @@ class End(Line):
     sha256: str
 
 
-AnyLine = Player | Token | Seed | Outage | Schedule | Slot | Event | End
+AnyLine = (
+    Player | Token | PasswordLink | LogEntry | LogSubject | Seed | Outage | Schedule | Slot | Event | End
+)
 
 # The ordinary tables, each after those it refers to.
 TABLES: dict[type[Line], type[Model]] = {
     Player: players.Player,
     Token: players.Token,
+    PasswordLink: players.PasswordLink,
+    LogEntry: logbook.LogEntry,
+    LogSubject: logbook.LogSubject,
     Seed: duels.Seed,
     Outage: duels.Outage,
     Schedule: tournaments.Schedule,

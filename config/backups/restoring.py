@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.models import Model
@@ -13,6 +14,8 @@ from django.utils import timezone
 
 from config.backups import archive, lines, loading
 from config.backups.archive import BackupError
+from duels.logbook import references
+from duels.logbook.backfill import backfill
 from duels.models import Heartbeat, Outage
 from duels.players import names
 from duels.players.models import Player
@@ -20,6 +23,7 @@ from duels.projections import DUELS
 from duels.rules import commands
 from duels.rules.events import Note
 from duels.services import outages, writer
+from duels.services.operations import operation
 from ledger.chain import Fault
 from ledger.locks import writing
 from ledger.models import Event, Stream
@@ -54,12 +58,15 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                 _clear_site()
                 with bar("Loading", streams) as advance:
                     loading.load(content, advance)
+                if header.version < 2:
+                    backfill(apps)
                 voided = _void_duels_in_flight(header.taken_at)
                 with bar("Verifying", streams) as advance:
                     if faults := verify(advance).faults:  # after the voids, which unseal duels for the audit
                         raise faults[0]
                 _reset_sequences()  # late, since no rollback undoes it
                 _record_outage(header)
+                _log(header, voided)
                 return Restored(header.taken_at, Player.objects.count(), streams, voided)
         except Fault as fault:
             raise BackupError(f"Its ledger fails the check. {fault}") from None
@@ -115,3 +122,9 @@ def _record_outage(header: lines.Header) -> None:
     if since < now:
         Outage.objects.create(since=since, until=now, reason=REASON)
     Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})
+
+
+def _log(header: lines.Header, voided: list[str]) -> None:
+    with operation("Restore a backup", by=None) as op:
+        op.say(f"The site is put back as it was on {references.to_time(header.taken_at)}.")
+        op.say(*(f"The duel {references.to('duel', duel)} was not over, and is voided." for duel in voided))

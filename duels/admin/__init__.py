@@ -1,5 +1,5 @@
-"""The admin's screens for players and duels. They read through the gate and write through the services."""
+"""The admin's screens for players, duels and the log. They read through the gate and write by services."""
 
-from duels.admin import duels, players
+from duels.admin import duels, log, players
 
-__all__ = ["duels", "players"]
+__all__ = ["duels", "log", "players"]

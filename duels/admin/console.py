@@ -1,5 +1,6 @@
 """The admin of a model whose rows are never edited: a list, a page for each, and decisions."""
 
+from functools import partial
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
@@ -9,17 +10,24 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
-from duels.admin.decisions import Decision, Links
-from duels.players.accounts import password_link
+from duels.admin import confirmation, sentences
+from duels.admin.confirmation import Review, Ticket
+from duels.admin.decisions import DecisionForm
+from duels.logbook.models import LogEntry
+from duels.players import links
 from duels.players.models import Player
-from duels.rules.refusals import Refusal
 from ledger import store
+
+
+def operator_of(request: HttpRequest) -> Player:
+    assert isinstance(request.user, Player)
+    return request.user
 
 
 class ConsoleAdmin(admin.ModelAdmin[Any]):
     page_template: ClassVar[str]
-    creation: ClassVar[type[Decision] | None] = None
-    decisions: ClassVar[list[type[Decision]]] = []
+    creation: ClassVar[type[DecisionForm] | None] = None
+    decisions: ClassVar[list[type[DecisionForm]]] = []
     actions = None
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -32,6 +40,10 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django would filter by any column, and so give away a password's hash or a hidden game's deadline.
+        return lookup in (f"{name}__exact" for name in self.list_filter)
 
     def page_context(self, request: HttpRequest, subject: Any) -> dict[str, Any]:
         return {}
@@ -66,7 +78,7 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
         buttons = [
             (decision.title, self.url("decide", subject.pk, decision.slug))
             for decision in self.decisions
-            if decision.has_button and decision.applies_to(subject)
+            if decision.has_button and not decision.obstacle(subject, operator_of(request))
         ]
         context = {"title": str(subject), "buttons": buttons, **self.page_context(request, subject)}
         return self.page(request, self.page_template, subject, context)
@@ -77,10 +89,16 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
         return self._decide(request, self.creation, None)
 
     def decide_view(self, request: HttpRequest, object_id: str, slug: str) -> HttpResponse:
-        for decision in self.decisions:
-            if decision.slug == slug:
-                return self._decide(request, decision, self.subject(request, object_id))
-        raise Http404
+        decision = next((decision for decision in self.decisions if decision.slug == slug), None)
+        try:
+            subject = self.subject(request, object_id)
+        except Http404:  # the first of a double tap may have removed it
+            if entry := confirmation.done(Ticket.sent_with(request), request.user.pk):
+                return self._done(request, entry)
+            raise
+        if not decision:
+            raise Http404
+        return self._decide(request, decision, subject)
 
     def page(
         self, request: HttpRequest, template: str, subject: Any, context: dict[str, Any]
@@ -91,36 +109,30 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
     def _back(self, subject: Any) -> str:
         return self.url("change", subject.pk) if subject and subject.pk else self.url("changelist")
 
-    def _decide(self, request: HttpRequest, decision: type[Decision], subject: Any) -> HttpResponse:
-        assert isinstance(request.user, Player)
-        is_sent = request.method == "POST"
-        options: dict[str, Any] = {"subject": subject, "operator": request.user}
-        if is_sent:
-            form = tried = decision(request.POST, request.FILES, **options)
+    def _decide(self, request: HttpRequest, decision: type[DecisionForm], subject: Any) -> HttpResponse:
+        operator, sent = operator_of(request), Ticket.sent_with(request)
+        form = partial(decision, subject=subject, operator=operator)
+        context: dict[str, Any] = {"title": decision.title}
+        outcome: LogEntry | Review
+        if obstacle := decision.obstacle(subject, operator):
+            outcome = confirmation.done(sent, operator.pk) or Review()
+            context["refusals"] = [obstacle]
+        elif request.method == "POST":
+            context["form"] = filled = form(request.POST, request.FILES)
+            outcome = confirmation.confirm(filled, sent) if sent else confirmation.review(filled)
         else:
             # Where a link leaves only the reason to fill in, say at once what will change.
-            form = decision(initial=request.GET.dict(), **options)
-            tried = decision(request.GET.dict() | {"reason": "-"}, **options)
-        context: dict[str, Any] = {"title": decision.title, "form": form}
-        try:
-            if tried.is_valid():
-                consequences = tried.consequences()
-                fingerprint = tried.fingerprint(consequences)
-                if is_sent and request.POST.get("confirmed") == fingerprint:
-                    return self._done(request, form)
-                context |= {"consequences": consequences, "fingerprint": fingerprint}
-        except Refusal as refusal:
-            tried.add_refusal(refusal)
-            context["refusal"] = None if is_sent else refusal.detail
+            tried = form(request.GET.dict() | {"reason": "-"})
+            outcome = confirmation.review(tried)
+            context["form"] = form(initial=request.GET.dict())
+            context["refusals"] = tried.non_field_errors()
+        if isinstance(outcome, LogEntry):
+            return self._done(request, outcome)
+        context |= {"review": outcome, "consequences": sentences.linked(outcome.told)}
         return self.page(request, "admin/console/decision.html", subject, context)
 
-    def _done(self, request: HttpRequest, form: Decision) -> HttpResponse:
-        result = form.carry_out()
-        if isinstance(result, Links):
-            context = {
-                "title": result.title,
-                "links": [(p.username, password_link(p)) for p in result.players],
-            }
-            return self.page(request, "admin/console/links.html", form.subject, context)
-        messages.success(request, result)
-        return HttpResponseRedirect(self._back(form.subject))
+    def _done(self, request: HttpRequest, entry: LogEntry) -> HttpResponse:
+        if links.working(key=entry.key):
+            return HttpResponseRedirect(reverse("admin:logbook_logentry_change", args=[entry.pk]))
+        messages.success(request, f"{entry.title}: done.")
+        return HttpResponseRedirect(sentences.page_of(entry.about) or self.url("changelist"))

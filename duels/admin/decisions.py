@@ -1,32 +1,31 @@
-"""How an operator changes anything in the admin: a form that says what will change, then a confirmation."""
+"""The form of one thing that an operator can decide. It only gathers a service's arguments."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal
 
 from django import forms
-from django.db import transaction
 
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from duels.services.notes import MAX_REASON_LENGTH
-from ledger.locks import writing
+
+# A public reason goes into a ledger, and must be given. A private one goes only into the log.
+Reason = Literal["public", "private", "none"]
+_REASON_HELP = {
+    "public": "Public, and kept for ever with your name.",
+    "private": "Optional. Kept in the log, which only operators see.",
+}
 
 
-class Links(NamedTuple):
-    title: str
-    players: list[Player]
-
-
-class Decision(forms.Form):
-    """A subclass names its fields, and says what it would change and how it is carried out."""
+class DecisionForm(forms.Form):
+    """A subclass names its fields and calls its service. `confirmation` previews that call, then makes it."""
 
     slug: ClassVar[str]
     title: ClassVar[str]
     about: ClassVar[str] = ""
-    asks_reason: ClassVar[bool] = True
+    reason_is: ClassVar[Reason] = "public"
+    reason_help: ClassVar[str] = ""
     has_button: ClassVar[bool] = True  # on its subject's page; others are reached from a row there
+    if_nothing_changes: ClassVar[str] = "This would change nothing."
 
     def __init__(self, *args: Any, subject: Any, operator: Player, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -34,24 +33,23 @@ class Decision(forms.Form):
         self.subject = subject
         self.operator = operator
         self.prepare()
-        if self.asks_reason:
+        if self.reason_is != "none":
             self.fields["reason"] = forms.CharField(
-                max_length=MAX_REASON_LENGTH, help_text="Public, and kept for ever with your name."
+                required=self.reason_is == "public",
+                max_length=MAX_REASON_LENGTH,
+                help_text=self.reason_help or _REASON_HELP[self.reason_is],
             )
 
     @classmethod
-    def applies_to(cls, subject: Any) -> bool:
-        return True
+    def obstacle(cls, subject: Any, operator: Player) -> str | None:
+        """Why it cannot be done now, whatever the fields say. It is then not offered."""
+        return None
 
     def prepare(self) -> None:
         """Fill in the choices and initial values that depend on the subject."""
 
-    def consequences(self) -> list[str]:
-        """What will change, in sentences. May refuse."""
-        raise NotImplementedError
-
-    def carry_out(self) -> str | Links:
-        """Ends with a message for the operator, or with password links to hand out."""
+    def carry_out(self) -> object:
+        """Call one service, and do nothing else."""
         raise NotImplementedError
 
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
@@ -61,11 +59,6 @@ class Decision(forms.Form):
     def signed(self) -> dict[str, Any]:
         """The arguments with which a service records who decided, and why."""
         return {"by": self.operator, "reason": self.cleaned_data["reason"]}
-
-    def fingerprint(self, consequences: list[str]) -> str:
-        """Of what was confirmed. If the form or the facts change, the operator is asked again."""
-        fields = sorted((name, str(value)) for name, value in self.cleaned_data.items() if name != "reason")
-        return hashlib.sha256(repr((fields, consequences)).encode()).hexdigest()
 
     def field_named(self, name: str) -> str:
         """The form's field for one that a refusal names."""
@@ -80,9 +73,9 @@ class Decision(forms.Form):
             self.add_error(field if field in self.fields else None, why)
 
 
-@contextmanager
-def rehearsal() -> Iterator[None]:
-    """Call the real services, look at what they did, and undo it."""
-    with writing():
-        yield
-        transaction.set_rollback(True)
+def player_named(name: str, *, field: str) -> Player:
+    """Unlike `accounts.find`, it never makes the house's account, and so suits a preview."""
+    try:
+        return Player.objects.get_by_natural_key(name)
+    except Player.DoesNotExist:
+        raise Invalid({field: f"There is no player named {name!r}. Check the spelling."}) from None

@@ -5,9 +5,10 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from duels import story
+from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
 from duels.models import Duel, Seat
-from duels.players import names
+from duels.players import mentions, names
 from duels.shapes import Event
 
 
@@ -19,20 +20,16 @@ class DuelAdmin(ConsoleAdmin):
     list_filter = ["status"]
     ordering = ["-opened_at", "-id"]
     search_fields = ["id"]
-    search_help_text = "A player's name, or the id of a duel or a tournament."
+    search_help_text = "Part of a player's name, or the id of a duel or a tournament."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Duel]:
         return super().get_queryset(request).prefetch_related("seats__player")
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # Django would filter by any column, and `due_at` tells whether a first player closed their window.
-        return lookup == "status__exact"
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         key = names.key(search_term.strip())
-        seated = Seat.objects.filter(player__name_key=key).values("duel_id")
+        seated = Seat.objects.filter(player__name_key__contains=key).values("duel_id")
         return (queryset.filter(Q(id=key) | Q(tournament=key) | Q(id__in=seated)) if key else queryset), False
 
     def players(self, duel: Duel) -> str:
@@ -44,13 +41,21 @@ class DuelAdmin(ConsoleAdmin):
     def page_context(self, request: HttpRequest, subject: Duel) -> dict[str, Any]:
         told = story.tell(subject.id)
         events = [(event, _details(event, told.players)) for event in told.events]
-        return {"title": " v ".join(told.duel.players), "story": told, "duel": told.duel, "events": events}
+        return {
+            "title": " v ".join(told.duel.players),
+            "story": told,
+            "duel": told.duel,
+            "events": events,
+            "log": sentences.latest_about("duel", subject.id),
+        }
 
 
 def _details(event: Event, players: dict[str, str]) -> str:
     def worded(name: str, value: object) -> str:
         if isinstance(value, dict):
             return f"{name} ({', '.join(worded(*item) for item in value.items())})"
+        if name == "reason":
+            return f"reason {mentions.named(str(value), {int(id): name for id, name in players.items()})}"
         return f"{name} {players.get(str(value), value) if name in ('player', 'winner', 'by') else value}"
 
     return ", ".join(worded(name, value) for name, value in event.data.items() if value is not None)

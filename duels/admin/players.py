@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
@@ -6,74 +6,79 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from duels import selectors
-from duels.admin.console import ConsoleAdmin
-from duels.admin.decisions import Decision, Links, rehearsal
-from duels.players import accounts, names
+from duels.admin import sentences
+from duels.admin.console import ConsoleAdmin, operator_of
+from duels.admin.decisions import DecisionForm, Reason
+from duels.players import names
 from duels.players.models import Player
+from duels.services import credentials, players
+
+LATEST_DUELS = 20
 
 
-class AddPlayers(Decision):
-    slug, title, asks_reason = "add", "Add players", False
+class AddPlayers(DecisionForm):
+    slug, title, reason_is = "add", "Add players", "none"
     usernames = forms.CharField(widget=forms.Textarea({"rows": 6}), help_text="One on each line.")
     staff = forms.BooleanField(required=False, label="Operators", help_text="They can use the whole admin.")
 
-    def create(self) -> list[Player]:
-        lines = self.cleaned_data["usernames"].splitlines()
-        wanted = [line.strip() for line in lines if line.strip()]
-        return accounts.create_players(usernames=wanted, staff=self.cleaned_data["staff"])
+    def field_named(self, name: str) -> str:
+        return "usernames"
 
-    def consequences(self) -> list[str]:
-        with rehearsal():
-            made = self.create()
-        kind = "an operator's" if self.cleaned_data["staff"] else "an"
-        return [f"{player} gets {kind} account, and a link to set its password." for player in made]
-
-    def carry_out(self) -> Links:
-        return Links("New accounts", self.create())
+    def carry_out(self) -> object:
+        wanted = [line.strip() for line in self.cleaned_data["usernames"].splitlines() if line.strip()]
+        return players.add(usernames=wanted, staff=self.cleaned_data["staff"], by=self.operator)
 
 
-class PlayerDecision(Decision):
-    asks_reason = False
+class AccountDecision(DecisionForm):
+    """About a person's account that has not been erased."""
+
+    reason_is: ClassVar[Reason] = "private"
     subject: Player
 
+    @classmethod
+    def obstacle(cls, subject: Player, operator: Player) -> str | None:
+        if subject.is_erased:
+            return "This account was erased, which cannot be undone."
+        return "This is one of the server's own bots. It can only be banned." if subject.is_bot else None
 
-class PasswordLink(PlayerDecision):
+
+class PasswordLink(AccountDecision):
     slug, title = "link", "Make a password link"
 
     @classmethod
-    def applies_to(cls, subject: Player) -> bool:
-        return subject.is_active and not subject.is_bot
+    def obstacle(cls, subject: Player, operator: Player) -> str | None:
+        return super().obstacle(subject, operator) or credentials.obstacle_to_link(subject, operator)
 
-    def consequences(self) -> list[str]:
-        return [f"Whoever has the link can set {self.subject}'s password. The old one works until then."]
-
-    def carry_out(self) -> Links:
-        return Links("Password link", [self.subject])
+    def carry_out(self) -> object:
+        return credentials.make_link(player=self.subject, **self.signed)
 
 
-class Rename(PlayerDecision):
+class Rename(AccountDecision):
     slug, title = "rename", "Rename"
     username = forms.CharField(label="New name")
 
+    def carry_out(self) -> None:
+        players.rename(player=self.subject, username=self.cleaned_data["username"], **self.signed)
+
+
+class Unban(DecisionForm):
+    slug, title, reason_is = "unban", "Lift the ban", "private"
+
     @classmethod
-    def applies_to(cls, subject: Player) -> bool:
-        return not subject.is_erased and not subject.is_bot
+    def obstacle(cls, subject: Player, operator: Player) -> str | None:
+        if subject.is_erased:
+            return "This account was erased, which cannot be undone."
+        return f"{subject} is not banned." if subject.is_active else None
 
-    def consequences(self) -> list[str]:
-        with rehearsal():
-            accounts.rename(player=(copy := Player.objects.get(pk=self.subject.pk)), **self.cleaned_data)
-        return [f"{self.subject} becomes {copy} everywhere, past results too. The old name is free again."]
-
-    def carry_out(self) -> str:
-        accounts.rename(player=self.subject, **self.cleaned_data)
-        return f"Renamed to {self.subject}."
+    def carry_out(self) -> None:
+        players.unban(player=self.subject, **self.signed)
 
 
 @admin.register(Player)
 class PlayerAdmin(ConsoleAdmin):
     page_template = "admin/console/player.html"
     creation = AddPlayers
-    decisions = [PasswordLink, Rename]
+    decisions = [PasswordLink, Rename, Unban]
     list_display = ["username", "rating", "is_active", "is_staff", "joined_at"]
     list_filter = ["is_active", "is_staff"]
     list_select_related = ["tally"]
@@ -89,5 +94,10 @@ class PlayerAdmin(ConsoleAdmin):
         return queryset.filter(name_key__contains=names.key(search_term.strip())), False
 
     def page_context(self, request: HttpRequest, subject: Player) -> dict[str, Any]:
-        recent = selectors.search(player=subject).order_by("-opened_at").values_list("id", flat=True)[:20]
-        return {"profile": selectors.profile(subject), "duels": selectors.duels(list(recent))}
+        recent = selectors.search(player=subject).order_by("-opened_at").values_list("id", flat=True)
+        return {
+            "profile": selectors.profile(subject),
+            "duels": selectors.duels(list(recent[:LATEST_DUELS])),
+            "is_opponent": subject.pk in credentials.opponents_of(operator_of(request)),
+            "log": sentences.latest_about("player", subject.pk),
+        }

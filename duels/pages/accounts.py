@@ -11,10 +11,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.generic import FormView
 
 from duels.pages.refusals import RefusableForm, password_field
-from duels.players import accounts
+from duels.players import accounts, links
 from duels.players.limits import TooMany
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
+from duels.services import credentials
+
+JUST_CHANGED = "password_changed"  # in the session, since anyone can type an address
 
 
 def _refused(view: FormView[Any], form: RefusableForm, refusal: Refusal) -> HttpResponse:
@@ -72,10 +75,14 @@ class SetPassword(PasswordResetConfirmView):
     """Where a password link leads."""
 
     template_name = "accounts/set_password.html"
+    token_generator = links.Tokens()
     extra_context = {"next": "/"}  # signing in must not lead back to a used link
 
     def form_valid(self, form: Any) -> HttpResponse:
-        accounts.reset_password(player=form.user, password=form.cleaned_data["new_password1"])
+        try:
+            credentials.use_link(player=form.user, password=form.cleaned_data["new_password1"])
+        except credentials.HeldByOpponent:
+            return self.render_to_response(self.get_context_data(form=form, must_wait=True), status=403)
         login(self.request, form.user)
         return HttpResponseRedirect("/admin/" if form.user.is_staff else "/")
 
@@ -89,6 +96,9 @@ class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
     template_name = "accounts/change_password.html"
     form_class = PasswordChange
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(is_changed=self.request.session.pop(JUST_CHANGED, False), **kwargs)
+
     def form_valid(self, form: PasswordChange) -> HttpResponse:
         player = self.request.user
         assert isinstance(player, Player)
@@ -99,4 +109,5 @@ class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
         except Refusal as refusal:
             return _refused(self, form, refusal)
         update_session_auth_hash(self.request, player)
+        self.request.session[JUST_CHANGED] = True
         return HttpResponseRedirect("/password?changed")

@@ -1,16 +1,14 @@
 """Making accounts, finding them, and their passwords."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
-from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
 
-from duels.players import bots, limits, lockout, names, tokens
+from duels.players import bots, limits, links, lockout, names, tokens
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
@@ -70,17 +68,25 @@ def reset_password(*, player: Player, password: str) -> None:
 
 
 def password_link(player: Player) -> str:
-    """It works once, because it is signed with the hash of the password that it replaces."""
-    _require_person(player)
-    uid = urlsafe_base64_encode(str(player.pk).encode())
-    return settings.PUBLIC_URL + reverse(
-        "set-password", args=[uid, default_token_generator.make_token(player)]
-    )
+    """A new link, which ends the earlier ones. Operators use `services.players`, which checks and logs."""
+    require_person(player)
+    return links.url(*links.make([player], key=secrets.token_hex(16)))
+
+
+def check_free(usernames: Sequence[str], *, but: Player | None = None) -> None:
+    """Refuses the first name that could not be given to a new account, or to `but`."""
+    keys = [_new_player(username).name_key for username in usernames]
+    others = Player.objects.exclude(pk=but.pk) if but else Player.objects.all()
+    taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
+    for username, key in zip(usernames, keys, strict=True):
+        if key in taken:
+            raise _taken(username)
+        taken.add(key)
 
 
 def rename(*, player: Player, username: str) -> None:
-    _require_not_erased(player)
-    _require_person(player)
+    require_not_erased(player)
+    require_person(player)
     player.set_name(_new_player(username).username)
     _save_all([player])
 
@@ -88,7 +94,7 @@ def rename(*, player: Player, username: str) -> None:
 def set_active(*, player: Player, active: bool) -> None:
     """An inactive player cannot sign in, and their tokens and sessions are refused."""
     if active:
-        _require_not_erased(player)
+        require_not_erased(player)
     player.is_active = active
     with writing():
         player.save(update_fields=["is_active"])
@@ -96,7 +102,7 @@ def set_active(*, player: Player, active: bool) -> None:
 
 def erase(*, player: Player) -> None:
     """Only the id is kept, for the ledger."""
-    _require_person(player)
+    require_person(player)
     player.set_name(f"{names.ERASED}{player.pk}")
     player.set_unusable_password()
     player.is_active = player.is_staff = False
@@ -106,12 +112,12 @@ def erase(*, player: Player) -> None:
         tokens.revoke_all(player)
 
 
-def _require_person(player: Player) -> None:
+def require_person(player: Player) -> None:
     if player.is_bot:
         raise Refusal("forbidden", f"{player} is one of the server's own bots. It can only be banned.")
 
 
-def _require_not_erased(player: Player) -> None:
+def require_not_erased(player: Player) -> None:
     if player.is_erased:
         raise Refusal("wrong_status", "This account was erased, which cannot be undone.")
 

@@ -6,15 +6,19 @@ from ledger.locks import writing
 
 
 def house() -> Player:
-    return _accounts([names.HOUSE])[0]
+    return named([names.HOUSE])[0]
 
 
 def crew(count: int) -> list[Player]:
     """Bots to fill a tournament with. The same ones serve every rehearsal."""
-    return _accounts([f"{names.CREW}{number}" for number in range(1, count + 1)])
+    return named(crew_names(count))
 
 
-def _accounts(wanted: list[str]) -> list[Player]:
+def crew_names(count: int) -> list[str]:
+    return [f"{names.CREW}{number}" for number in range(1, count + 1)]
+
+
+def named(wanted: list[str]) -> list[Player]:
     found = Player.objects.in_bulk(wanted, field_name="name_key")
     if missing := [name for name in wanted if name not in found]:
         made = [Player(username=name, name_key=name, is_bot=True) for name in missing]

@@ -70,6 +70,19 @@ class Token(models.Model):
         return f"A token of {self.player}"
 
 
+class PasswordLink(models.Model):
+    """A player's latest link. The link itself is not stored: it is this row, signed with the site's key."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="link")
+    key = models.CharField(max_length=32, db_index=True, help_text="Of the operation that made it.")
+    made_at = models.DateTimeField()
+    replaces = models.CharField(max_length=64, help_text="A digest of the password's hash at that time.")
+    holders = models.JSONField(default=list, help_text="The ids of the operators who were given it.")
+
+    def __str__(self) -> str:
+        return f"The password link of {self.player}"
+
+
 class Counter(models.Model):
     """How much of a rate limit or a lockout is used up. Losing these rows only forgives."""
 

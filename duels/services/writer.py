@@ -46,11 +46,13 @@ class LockedDuel:
         return referee.decide(finished, commands.Rate(ratings.changes(finished)), self.now, self._seed)
 
     def end_overdue(self) -> None:
-        duel = self.state
-        if referee.is_overdue(duel, self.now):
-            window = duel.window if duel.tournament else None
-            excused = window is not None and selectors.is_anyone_busy(duel.yet_to_start, window)
-            self.run(commands.EndOverdue(excused))
+        if referee.is_overdue(self.state, self.now):
+            self.run(overdue_command(self.state))
+
+
+def overdue_command(duel: Duel) -> commands.EndOverdue:
+    window = duel.window if duel.tournament else None
+    return commands.EndOverdue(window is not None and selectors.is_anyone_busy(duel.yet_to_start, window))
 
 
 def create(opening: commands.Open) -> LockedDuel:

@@ -8,7 +8,7 @@ from duels import selectors as duels
 from duels.players import accounts, bots, tokens
 from duels.rules.game import Move
 from duels.services import bots as bot_turns
-from duels.services import games, tables
+from duels.services import credentials, games, tables
 from ledger.models import Event
 from tests.api import Api
 from tests.server import PASSWORD
@@ -75,6 +75,7 @@ class History:
         games.close_window(duel_id=duel, player=ada.player)
         ada.start(duel)
         rulings.extend_window(duel_id=duel, seconds=60, **self.by)
+        credentials.make_link(player=ada.player, **self.by)
         wait(self.clock, 1_000)
         wait(self.clock, 90_000)
         against_house = tables.open_table(player=ada.player, opponent=bots.house()).id

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.utils import timezone
 
+from duels.logbook.models import LogEntry
 from duels.models import Outage
 from duels.players import accounts
 from tests.helpers import duelctl
@@ -27,6 +28,7 @@ def ids(clock, ada, bob, eve, olga, tmp_path):
         "table": ada.post("/duels", {"opponent": "bob"})["id"],
         "schedule": duelctl("schedule", "add", file, "--json")["id"],
         "outage": Outage.objects.create(since=yesterday, until=yesterday, reason="A power cut").pk,
+        "entry": LogEntry.objects.latest("id").pk,
         "player": ada.player.pk,
         "link": urlsplit(accounts.password_link(*accounts.create_players(usernames=["newcomer"]))).path[1:],
     }

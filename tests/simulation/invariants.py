@@ -129,10 +129,9 @@ def _check_ratings(history):
 
 def _check_slots(world):
     created = [event for event in world.history.of_type(te.TournamentCreated) if event.schedule]
-    made = {(event.schedule, event.definition.starts_at): event.tournament for event in created}
-    assert len(made) == len(created), "a slot made two tournaments"
-    for slot in Slot.objects.all():
-        assert made.get((slot.schedule_id, slot.starts_at)) == slot.tournament, f"{slot} lost its tournament"
+    # A slot is one row, and moves with its tournament when the schedule is edited.
+    slots = Slot.objects.exclude(tournament=None).values_list("schedule_id", "tournament")
+    assert sorted(slots) == sorted((e.schedule, e.tournament) for e in created), "a slot made two tournaments"
 
 
 def _check_outages_cost_nothing(world):

@@ -123,7 +123,6 @@ def _world(seed):
         clock = enter(time_machine.travel(datetime(2027, 1, 8, 19, tzinfo=UTC), tick=False))
         enter(override_settings(**SETTINGS))
         enter(patch.multiple(secrets, choice=secret.choice, token_bytes=secret.randbytes))
-        enter(patch.object(secrets, "SystemRandom", lambda: secret))
         enter(patch.object(chores, "logger", _Unforgiving("chores")))
         for module in (bots, clocks, progress, schedules):
             for chore in (value for value in vars(module).values() if isinstance(value, chores.Chore)):

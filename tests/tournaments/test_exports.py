@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from duels.players import accounts
+from duels.players import accounts, links
 from tests.api import Api
 from tests.helpers import duelctl, refused
 from tests.tournaments.evening import Evening
@@ -130,7 +130,7 @@ def test_an_unknown_format_or_part_is_refused(cup):
 
 
 def test_each_link_opens_its_players_password_page(db, client):
-    rows = rows_of(exports.links(accounts.create_players(usernames=["Zoë", "bob"])))
+    rows = rows_of(exports.links(links.make(accounts.create_players(usernames=["Zoë", "bob"]), key="k")))
     assert [row["username"] for row in rows] == ["Zoë", "bob"]
     for row in rows:
         page = client.get(row["link"], follow=True)

@@ -101,6 +101,47 @@ def test_pausing_and_removing_leave_the_tournaments_already_made(clock, add):
     assert starts() == ["01-08T20:00", "01-10T20:00"]
 
 
+def edit_to(schedule, cron, **options):
+    schedules.edit(schedule_id=schedule, fields={"cron": cron}, **options)
+    work()
+
+
+def test_editing_the_time_moves_the_open_run_with_its_entries(clock, add, ada):
+    schedule = add(opens_minutes=180)
+    work()
+    [made] = ada.all("/tournaments")
+    ada.post(f"/tournaments/{made['id']}/enter")
+    for cron, start in [
+        ("0 21 * * *", "01-08T21:00"),
+        ("0 20 * * *", "01-08T20:00"),
+        ("0 18 * * *", "01-09T18:00"),
+    ]:
+        edit_to(schedule, cron)
+        assert (starts(), ada.get("/me")["tournaments"]) == ([start], [made["id"]])
+
+
+def test_an_open_run_can_be_left_and_a_second_time_of_day_moves_nothing(clock, add):
+    schedule = add(opens_minutes=240)
+    work()
+    edit_to(schedule, "0 20,21 * * *")
+    assert starts() == ["01-08T20:00", "01-08T21:00"]
+    edit_to(schedule, "0 22 * * *", move_runs=False)
+    assert starts() == ["01-08T20:00", "01-08T21:00", "01-08T22:00"]
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_day_whose_run_was_cancelled_or_has_begun_gets_no_second_one(clock, add, anyone, has_begun):
+    schedule = add(opens_minutes=180)
+    work()
+    if has_begun:
+        wait(clock, 1.5 * HOUR)
+    else:
+        duelctl("tournament", "cancel", anyone.all("/tournaments")[0]["id"])
+    edit_to(schedule, "0 21 * * *")
+    assert starts() == ["01-08T20:00"]
+    assert duelctl("schedule", "next", schedule, "--count", 1, "--json") == ["2027-01-09T21:00:00Z"]
+
+
 def test_eight_workers_make_one_tournament(committing_db, add):
     add(opens_minutes=60)
     assert race(*[schedules.make_due_tournaments] * 8) == {"ok": 8}

@@ -8,10 +8,9 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
-from duels.admin.decisions import Decision
-from tournaments import drawing, layout
-from tournaments.rules.definition import COMMON_OPTIONS, FORMAT_OPTIONS, Definition, Format, StagePlan
-from tournaments.rules.duration import longest_seconds
+from duels.admin.decisions import DecisionForm
+from tournaments import layout
+from tournaments.rules.definition import COMMON_OPTIONS, FORMAT_OPTIONS, Definition, Format
 from tournaments.rules.parsing import MAX_STAGES
 
 RULES = {
@@ -72,7 +71,7 @@ def _stage_fields(is_first: bool) -> dict[str, forms.Field]:
     }
 
 
-class DefinitionForm(Decision):
+class DefinitionForm(DecisionForm):
     """Its fields are named as in a refusal: `stages[0].rounds` is `stages_0_rounds`."""
 
     def add_definition_fields(self, definition: Definition | None) -> None:
@@ -113,31 +112,3 @@ def _flattened(definition: Definition) -> Iterator[tuple[str, object]]:
     yield from ((f"rules_{name}", value) for name, value in definition.rules.items())
     for index, stage in enumerate(definition.stages):
         yield from ((f"stages_{index}_{name}", value) for name, value in stage.as_fields().items())
-
-
-def described(definition: Definition) -> list[str]:
-    longest = drawing.duration(longest_seconds(definition, settings.RULES, definition.capacity))
-    return [
-        *(
-            f"Stage {number}: {_stage_described(plan)}."
-            for number, plan in enumerate(definition.stages, start=1)
-        ),
-        f"With a full field of {definition.capacity:,} it lasts at most {longest}. That is if everyone takes "
-        "every second, and each knockout match needs three extra duels.",
-    ]
-
-
-def _stage_described(plan: StagePlan) -> str:
-    details = [
-        layout.format_name(plan.format),
-        plan.rounds and f"{plan.rounds} rounds",
-        plan.groups > 1 and f"{plan.groups} groups",
-        plan.duels > 1 and f"{plan.duels} duels a match",
-        plan.third_place and "with a match for third place",
-        plan.advance and f"{plan.advance} go on{' from each' if plan.groups > 1 else ''}",
-    ]
-    return ", ".join(str(detail) for detail in details if detail)
-
-
-def local(moment: Any) -> str:
-    return drawing.when(timezone.localtime(moment))

@@ -1,26 +1,48 @@
-"""Entering players in the admin: one by name, or a roster with a preview."""
+"""Entering players in the admin: one by name, a roster, or bots."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.core import signing
 
-from duels.admin.decisions import Decision, Links, rehearsal
+from duels.admin.decisions import Reason
 from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from tournaments import models, rosters, selectors
-from tournaments.rules.tournament import UNFINISHED
-from tournaments.services import imports
+from tournaments.admin.decisions import TournamentDecision
+from tournaments.rules.entries import takes_entries
+from tournaments.services import entries, imports
 
 
-class Entering(Decision):
-    asks_reason = False
-    subject: models.Tournament
+class FillWithBots(TournamentDecision):
+    slug, title, statuses, reason_is = "bots", "Add bots", ("open",), "none"
+    about = "To rehearse an evening. Bots take their turns by themselves, and their duels are unrated."
+    bots = forms.IntegerField(label="How many")
 
     @classmethod
-    def applies_to(cls, subject: models.Tournament) -> bool:
-        return subject.status in UNFINISHED
+    def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
+        return super().obstacle(subject, operator) or _no_room(subject)
+
+    def carry_out(self) -> None:
+        entries.fill_with_bots(
+            tournament_id=self.subject.id, count=self.cleaned_data["bots"], by=self.operator
+        )
+
+
+def _no_room(subject: models.Tournament) -> str | None:
+    is_full = subject.status == "open" and subject.players >= selectors.shown(subject).max_players
+    return "The tournament is full. Edit it to make room." if is_full else None
+
+
+class Entering(TournamentDecision):
+    reason_is: ClassVar[Reason] = "none"
+
+    @classmethod
+    def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
+        if subject.status != "open" and not takes_entries(selectors.state(subject.id)):
+            return "Entries are closed. Only a first Swiss stage with a round to come takes late entries."
+        return _no_room(subject)
 
     def prepare(self) -> None:
         self.fields["create"] = forms.BooleanField(required=False, label="Create accounts for unknown names")
@@ -29,36 +51,17 @@ class Entering(Decision):
         """Where the rows are from, and the rows."""
         raise NotImplementedError
 
-    def enter(self) -> list[Player]:
+    def carry_out(self) -> object:
         source, rows = self.roster()
         create = self.cleaned_data["create"]
         return imports.import_roster(
             tournament_id=self.subject.id, rows=rows, source=source, create=create, by=self.operator
         )
 
-    def consequences(self) -> list[str]:
-        with rehearsal():
-            new = {player.name_key for player in self.enter()}
-        is_late = self.subject.status != "open"
-
-        def sentence(row: rosters.Row) -> str:
-            seed = (
-                " for the next round, seeded last" if is_late else f" as seed {row.seed}" if row.seed else ""
-            )
-            return (
-                f"{row.username} is entered{seed}{', with a new account' * (names.key(row.username) in new)}."
-            )
-
-        return list(map(sentence, self.roster()[1]))
-
-    def carry_out(self) -> str | Links:
-        made = self.enter()
-        entered = f"Entered. The tournament has {selectors.row(self.subject.id).players:,} players"
-        return Links(entered, made) if made else f"{entered}."
-
 
 class EnterPlayer(Entering):
     slug, title = "enter", "Enter a player"
+    if_nothing_changes = "This player is already entered."
     player = forms.CharField()
 
     def roster(self) -> tuple[str, list[rosters.Row]]:
@@ -75,6 +78,7 @@ class EnterPlayer(Entering):
 class ImportRoster(Entering):
     slug, title = "roster", "Import a roster"
     about = "A CSV or Excel file with a column headed username, and perhaps one headed seed."
+    if_nothing_changes = "Everyone in this roster is already entered."
     file = forms.FileField(required=False)
     # A browser does not send a file twice, so what was read from it travels with the confirmation.
     parsed = forms.CharField(required=False, widget=forms.HiddenInput)

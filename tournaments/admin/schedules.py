@@ -1,35 +1,35 @@
 import calendar
 import re
 from datetime import date, time
-from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
 from django.http import HttpRequest
 from django.utils import timezone
 
+from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
-from duels.admin.decisions import Decision
+from duels.admin.decisions import DecisionForm, Reason
+from duels.admin.paging import paged
+from duels.players.models import Player
 from duels.rules.refusals import Invalid
-from tournaments import drawing, selectors
-from tournaments.admin.definitions import DefinitionForm, described, number
+from tournaments import drawing, selectors, shapes
+from tournaments.admin.definitions import DefinitionForm, number
 from tournaments.models import Schedule
-from tournaments.rules.schedule import Timetable, parse
-from tournaments.services import schedules
+from tournaments.selectors.timetables import shown_schedules
+from tournaments.services import descriptions, schedules
 
+ROWS = 20
 WEEKDAYS = {str((index + 1) % 7): name for index, name in enumerate(calendar.day_abbr)}  # as cron counts them
 _WEEKLY = re.compile(r"(\d+) (\d+) \* \* ([0-6](?:,[0-6])*)")
 
 
-def next_runs(timetable: Timetable) -> list[str]:
-    slots = islice(timetable.slots_after(timezone.now()), 5)
-    return [drawing.when(slot.astimezone(ZoneInfo(timetable.timezone))) for slot in slots]
-
-
 class Add(DefinitionForm):
-    slug, title, asks_reason = "add", "Add a schedule", False
+    slug, title = "add", "Add a schedule"
+    reason_is: ClassVar[Reason] = "none"
     name = forms.CharField()
     days = forms.MultipleChoiceField(required=False, choices=WEEKDAYS, widget=forms.CheckboxSelectMultiple)
     at = forms.TimeField(required=False, widget=forms.TimeInput({"type": "time"}, format="%H:%M"))
@@ -62,63 +62,52 @@ class Add(DefinitionForm):
         fields = {name: data[name] for name in ("name", "timezone", "opens_minutes")}
         return fields | {"cron": cron, "tournament": tournament}
 
-    def consequences(self) -> list[str]:
-        timetable = parse(self.all_fields())
-        return [f"The next runs: {'; '.join(next_runs(timetable))}.", *described(timetable.tournament)]
-
-    def carry_out(self) -> str:
-        self.subject = schedules.add(fields=self.all_fields())
-        return f"Added {self.subject}."
+    def carry_out(self) -> object:
+        return schedules.add(fields=self.all_fields(), by=self.operator)
 
 
 class Edit(Add):
-    slug, title = "edit", "Edit"
+    slug, title, reason_is = "edit", "Edit", "private"
+    leave_runs = forms.BooleanField(
+        required=False,
+        label="Leave open runs at their old time",
+        help_text="Otherwise a tournament that is already open moves to the new time, with its entries.",
+    )
 
-    def carry_out(self) -> str:
-        schedules.edit(schedule_id=self.subject.id, fields=self.all_fields())
-        return "Edited. Tournaments already made stay as they are."
-
-
-class Pause(Decision):
-    slug, title, asks_reason = "pause", "Pause", False
-
-    @classmethod
-    def applies_to(cls, subject: Schedule) -> bool:
-        return not subject.paused
-
-    def consequences(self) -> list[str]:
-        return ["It makes no more tournaments until you resume it. Those already made still run."]
-
-    def carry_out(self) -> str:
-        schedules.set_paused(schedule_id=self.subject.id, paused=True)
-        return "Paused."
+    def carry_out(self) -> object:
+        moves = not self.cleaned_data["leave_runs"]
+        return schedules.edit(
+            schedule_id=self.subject.id, fields=self.all_fields(), move_runs=moves, **self.signed
+        )
 
 
-class Resume(Decision):
-    slug, title, asks_reason = "resume", "Resume", False
+class Pause(DecisionForm):
+    slug, title, reason_is = "pause", "Pause", "private"
 
     @classmethod
-    def applies_to(cls, subject: Schedule) -> bool:
-        return subject.paused
+    def obstacle(cls, subject: Schedule, operator: Player) -> str | None:
+        return "This schedule is already paused." if subject.paused else None
 
-    def consequences(self) -> list[str]:
-        return [f"The next runs: {'; '.join(next_runs(self.subject.timetable))}."]
-
-    def carry_out(self) -> str:
-        schedules.set_paused(schedule_id=self.subject.id, paused=False)
-        return "Resumed."
+    def carry_out(self) -> object:
+        return schedules.set_paused(schedule_id=self.subject.id, paused=True, **self.signed)
 
 
-class Remove(Decision):
-    slug, title, asks_reason = "remove", "Remove", False
+class Resume(DecisionForm):
+    slug, title, reason_is = "resume", "Resume", "private"
 
-    def consequences(self) -> list[str]:
-        return ["The schedule and its season table go. The tournaments that it made stay."]
+    @classmethod
+    def obstacle(cls, subject: Schedule, operator: Player) -> str | None:
+        return None if subject.paused else "This schedule is not paused."
 
-    def carry_out(self) -> str:
-        schedules.remove(schedule_id=self.subject.id)
-        self.subject = None
-        return "Removed."
+    def carry_out(self) -> object:
+        return schedules.set_paused(schedule_id=self.subject.id, paused=False, **self.signed)
+
+
+class Remove(DecisionForm):
+    slug, title, reason_is = "remove", "Remove", "private"
+
+    def carry_out(self) -> None:
+        schedules.remove(schedule_id=self.subject.id, **self.signed)
 
 
 class Season(forms.Form):
@@ -134,19 +123,36 @@ class ScheduleAdmin(ConsoleAdmin):
     page_template = "admin/console/schedule.html"
     creation = Add
     decisions = [Edit, Pause, Resume, Remove]
-    list_display = ["name", "next_run"]
+    list_display = ["name", "paused", "next_run"]
     ordering = ["name", "id"]
 
-    def next_run(self, schedule: Schedule) -> str:
-        return "Paused" if schedule.paused else next(iter(next_runs(schedule.timetable)), "Never")
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        """Finds the next runs of the whole page at once."""
+        listing = super().get_changelist_instance(request)
+        rows = list(listing.result_list)
+        for row, shown in zip(rows, shown_schedules(rows), strict=True):
+            row.next_runs = _local(shown)
+        return listing
+
+    def next_run(self, schedule: Any) -> str | None:
+        return next(iter(schedule.next_runs), None)
 
     def page_context(self, request: HttpRequest, subject: Schedule) -> dict[str, Any]:
         season = Season(request.GET)
+        made = selectors.search().filter(schedule=subject.id).order_by("-starts_at", "id")
+        skipped = subject.slots.filter(tournament=None).order_by("-starts_at")
         return {
-            "about": described(subject.timetable.tournament),
-            "runs": next_runs(subject.timetable),
-            "made": selectors.search().filter(schedule=subject.id).order_by("-starts_at")[:20],
-            "skipped": subject.slots.filter(tournament=None).order_by("-starts_at")[:5],
+            "about": descriptions.described(subject.timetable.tournament),
+            "runs": _local(selectors.shown_schedule(subject)),
+            "made": paged(request, made, name="made", size=ROWS),
+            "skipped": paged(request, skipped, name="skipped", size=5),
             "season_form": season,
-            "season": selectors.season(subject, **season.days()),
+            "season": paged(
+                request, selectors.season(subject, **season.days()), name="season", size=5 * ROWS
+            ),
+            "log": sentences.latest_about("schedule", subject.id),
         }
+
+
+def _local(schedule: shapes.Schedule) -> list[str]:
+    return [drawing.when(start.astimezone(ZoneInfo(schedule.timezone))) for start in schedule.next]

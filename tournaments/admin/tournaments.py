@@ -5,16 +5,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.http import content_disposition_header
 
-from duels.admin.console import ConsoleAdmin
+from duels.admin import sentences
+from duels.admin.console import ConsoleAdmin, operator_of
+from duels.admin.paging import paged
+from duels.logbook import references
 from duels.players.models import Player
+from duels.services import credentials
 from tournaments import drawing, exports, layout, models, selectors
 from tournaments.admin import decisions as d
-from tournaments.admin import narration
-from tournaments.admin.entering import EnterPlayer, ImportRoster
-from tournaments.admin.front_page import holding_up
+from tournaments.admin.entering import EnterPlayer, FillWithBots, ImportRoster
+from tournaments.admin.holding_up import holding_up
+from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
 
-MAX_ENTRIES_LISTED = 200
+ROWS = 100
 
 
 @admin.register(models.Tournament)
@@ -22,7 +26,7 @@ class TournamentAdmin(ConsoleAdmin):
     page_template = "admin/console/tournament.html"
     creation = d.Create
     decisions = [
-        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, d.FillWithBots, d.Cancel),
+        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, FillWithBots, d.Cancel),
         *(d.CheckIn, d.Withdraw, d.Disqualify, d.Rule),
     ]
     list_display = ["name", "status", "players", "champion", "starts_at"]
@@ -38,19 +42,22 @@ class TournamentAdmin(ConsoleAdmin):
         ]
 
     def page_context(self, request: HttpRequest, subject: models.Tournament) -> dict[str, Any]:
-        full, state = selectors.full(subject.id), selectors.state(subject.id)
-        player = layout.player_named(full, request.GET.get("player", ""))
+        full, query = selectors.full(subject.id), request.GET.get("player", "")
+        player = layout.player_named(full, query)
+        standings = [line for line in full.standings if not player or line.player == player]
         entries = [entry for entry in full.entries if not player or entry.player == player]
         return {
             "t": full.tournament,
             "longest": drawing.duration(full.tournament.longest_seconds),
             "formats": [layout.format_name(stage["format"]) for stage in full.tournament.stages],
             "player": player,
-            "entries": entries[:MAX_ENTRIES_LISTED],
+            "query": query,
+            "entries": paged(request, entries, name="entries", size=ROWS),
             "stages": layout.stages(full, player),
-            "standings": layout.shortened(full.standings, player),
-            "holding_up": holding_up(subject.id),
-            "decided": narration.decided(state),
+            "standings": paged(request, standings, name="overall", size=ROWS),
+            "holding_up": holding_up(request, subject.id),
+            "log": sentences.latest_about("tournament", subject.id),
+            "may_rule": subject.status in RULED_STATUSES,
             "is_unfinished": subject.status in UNFINISHED,
             "in_admin": True,
         }
@@ -61,7 +68,11 @@ class TournamentAdmin(ConsoleAdmin):
             field = Player.objects.filter(
                 id__in=selectors.state(tournament_id).field, is_active=True, is_bot=False
             )
-            export = exports.links([p for p in field.order_by("name_key") if not p.has_usable_password()])
+            players = [player for player in field.order_by("name_key") if not player.has_usable_password()]
+            about = references.to("tournament", tournament_id)
+            export = exports.links(
+                credentials.share_links(players=players, by=operator_of(request), about=about)
+            )
         elif what == "matches":
             export = exports.export(tournament_id, "csv", "matches")
         elif what in exports.FORMATS:

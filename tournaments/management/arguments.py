@@ -52,5 +52,9 @@ def add_reason(parser: CommandParser, *, required: bool) -> None:
     )
 
 
+def add_private_reason(parser: CommandParser) -> None:
+    parser.add_argument("--reason", default="", help="why; it is kept in the log, which only operators see")
+
+
 def add_cascade(parser: CommandParser) -> None:
     parser.add_argument("--cascade", action="store_true", help="also void later play that depends on this")

@@ -9,12 +9,14 @@ from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
 from tournaments.rules.match import Match, verdict
-from tournaments.rules.tournament import Tournament
+from tournaments.rules.tournament import UNDER_WAY, Status, Tournament
+
+RULED_STATUSES: tuple[Status, ...] = (*UNDER_WAY, "finished")
 
 
 def rule(desk: Desk, command: c.Rule) -> None:
     t = desk.state
-    desk.require("running", "paused", "finished", to="rule on a match")
+    desk.require(*RULED_STATUSES, to="rule on a match")
     match = t.matches.get(command.match)
     if not match:
         raise Refusal("not_found", f"This tournament has no match {t.id}-{command.match}. Check the id.")
@@ -36,8 +38,13 @@ def _check_ruling(t: Tournament, match: Match, winner: int | None) -> None:
             raise Invalid({"winner": "A knockout match cannot be drawn. Name its winner."})
     elif winner not in match.seated:
         raise Invalid({"winner": "Name one of this match's two players."})
-    elif not t.is_in(winner) and not (t.entries[winner].status == "absent" and winner in match.no_shows):
+    elif not may_win(t, match, winner):
         raise Refusal("wrong_status", "That player is no longer in the tournament, so cannot win a match.")
+
+
+def may_win(t: Tournament, match: Match, player: int) -> bool:
+    """Someone who is out for two no-shows can be given one of those matches, which brings them back."""
+    return t.is_in(player) or (t.entries[player].status == "absent" and player in match.no_shows)
 
 
 def void(desk: Desk, command: c.Void) -> None:

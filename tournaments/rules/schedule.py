@@ -1,7 +1,9 @@
 """A schedule: a tournament that recurs in local time. Slots are known by their start in UTC."""
 
-from collections.abc import Iterator, Mapping
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -39,6 +41,50 @@ class Timetable(Struct, frozen=True):
 
     def as_fields(self) -> dict[str, Any]:
         return asdict(self) | {"tournament": self.tournament.as_fields()}
+
+
+class Run(Struct, frozen=True):
+    """A slot that has been dealt with. `starts_at` is set while its tournament is open and has a time."""
+
+    slot: datetime
+    tournament: str | None
+    starts_at: datetime | None = None
+
+
+def next_starts(timetable: Timetable | None, runs: Sequence[Run], after: datetime) -> Iterator[datetime]:
+    """Of the open runs, and of the slots yet to be made. A schedule that is paused has no timetable."""
+    dealt_with = {run.slot for run in runs}
+    slots = (slot for slot in timetable.slots_after(after) if slot not in dealt_with) if timetable else ()
+    return heapq.merge(
+        sorted(run.starts_at for run in runs if run.starts_at and run.starts_at > after), slots
+    )
+
+
+def carried_over(timetable: Timetable, runs: Sequence[Run], now: datetime) -> dict[Run, datetime]:
+    """The slots of an edited timetable that runs already made will fill, so that no day gets a second one.
+
+    An open run takes the nearest slot to come. One that has started or was cancelled takes the nearest only
+    if that is on its own day. Where two runs want the same slot, the nearer gets it.
+    """
+    zone, wishes = ZoneInfo(timetable.timezone), []
+    for run in runs:
+        slot = _nearest(timetable, run.slot, after=now if run.starts_at else _ANY_START)
+        if slot and (run.starts_at or slot.astimezone(zone).date() == run.slot.astimezone(zone).date()):
+            wishes.append((abs(slot - run.slot), slot, run))
+    taken, moves = {run.slot for run in runs}, {}
+    for _, slot, run in sorted(wishes, key=lambda wish: wish[:2]):
+        if slot > now and slot not in taken:
+            taken.add(slot)
+            moves[run] = slot
+    return moves
+
+
+def _nearest(timetable: Timetable, moment: datetime, after: datetime) -> datetime | None:
+    local = (moment + timedelta(seconds=1)).astimezone(ZoneInfo(timetable.timezone))
+    before: Iterable[datetime] = islice(CronSim(timetable.cron, local, reverse=True), 1)
+    later = islice(timetable.slots_after(max(moment, after)), 1)
+    slots = [slot.astimezone(UTC) for slot in (*before, *later) if slot > after]
+    return min(slots, key=lambda slot: abs(slot - moment), default=None)
 
 
 def parse(given: object) -> Timetable:

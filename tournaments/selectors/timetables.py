@@ -1,6 +1,8 @@
 """Reading schedules and their seasons."""
 
-from datetime import date
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
@@ -12,6 +14,7 @@ from duels.rules.refusals import Refusal
 from ledger import store
 from tournaments import models, shapes
 from tournaments.rules import season as season_rules
+from tournaments.rules.schedule import Run, next_starts
 from tournaments.selectors.tournaments import EVERYTHING, state
 
 NEXT_RUNS_SHOWN = 3
@@ -26,13 +29,39 @@ def schedule(schedule_id: str, among: QuerySet[models.Schedule] | None = None) -
 
 
 def schedules(part: slice = EVERYTHING) -> list[shapes.Schedule]:
-    return [shown_schedule(row) for row in models.Schedule.objects.order_by("name", "id")[part]]
+    return shown_schedules(list(models.Schedule.objects.order_by("name", "id")[part]))
 
 
 def shown_schedule(row: models.Schedule) -> shapes.Schedule:
-    timetable = row.timetable
-    runs = [] if row.paused else list(islice(timetable.slots_after(timezone.now()), NEXT_RUNS_SHOWN))
-    return shapes.Schedule(id=row.id, paused=row.paused, next=runs, **timetable.as_fields())
+    return shown_schedules([row])[0]
+
+
+def shown_schedules(rows: Sequence[models.Schedule]) -> list[shapes.Schedule]:
+    runs = present_runs([row.id for row in rows])
+    return [
+        shapes.Schedule(
+            id=row.id,
+            paused=row.paused,
+            next=list(islice(starts_of(row, runs[row.id], timezone.now()), NEXT_RUNS_SHOWN)),
+            **row.timetable.as_fields(),
+        )
+        for row in rows
+    ]
+
+
+def starts_of(row: models.Schedule, runs: Sequence[Run], after: datetime) -> Iterator[datetime]:
+    return next_starts(None if row.paused else row.timetable, runs, after)
+
+
+def present_runs(schedule_ids: Sequence[str]) -> dict[str, list[Run]]:
+    """Those of the last day, and those to come."""
+    still_open = models.Tournament.objects.filter(status="open", schedule__in=schedule_ids)
+    starts = dict(still_open.values_list("id", "starts_at"))
+    recent = models.Slot.objects.filter(starts_at__gt=timezone.now() - timedelta(days=1))
+    runs = defaultdict(list)
+    for slot in recent.filter(schedule__in=schedule_ids).order_by("starts_at"):
+        runs[slot.schedule_id].append(Run(slot.starts_at, slot.tournament, starts.get(slot.tournament or "")))
+    return runs
 
 
 def season(

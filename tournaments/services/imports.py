@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from duels.players import accounts, names
-from duels.players.models import Player
-from ledger.locks import writing
-from tournaments import rosters, selectors
-from tournaments.services import entries
+from duels.players import mentions, names
+from duels.players.models import Player, id_of
+from duels.rules.refusals import Refusal
+from duels.services import players
+from tournaments import rosters
+from tournaments.rules import commands
+from tournaments.services.operated import operating
 
 
 def match_accounts(rows: Sequence[rosters.Row], source: str, *, create: bool) -> list[Player | None]:
     """Each row's account, or None where one is to be made."""
     known = Player.objects.in_bulk([names.key(row.username) for row in rows], field_name="name_key")
-    players = [known.get(names.key(row.username)) for row in rows]
+    found = [known.get(names.key(row.username)) for row in rows]
     problems = []
-    for row, player in zip(rows, players, strict=True):
+    for row, player in zip(rows, found, strict=True):
         if names.key(row.username) == names.HOUSE:
             problems.append((row.number, f"The name {row.username!r} is reserved."))
         elif player and not player.is_active:
@@ -24,20 +26,24 @@ def match_accounts(rows: Sequence[rosters.Row], source: str, *, create: bool) ->
             problems.append((row.number, why))
     if problems:
         raise rosters.refuse(source, problems)
-    return players
+    return found
 
 
 def import_roster(
     *, tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
 ) -> list[Player]:
-    """Returns the accounts that it made."""
-    selectors.row(tournament_id)  # a wrong id is named before any row is
-    with writing():
+    """Returns the accounts that it made, each of which has a password link."""
+    if by and not by.is_staff:
+        raise Refusal("forbidden", "Only an operator can import a roster.")
+    with operating(tournament_id, "Enter players", by) as tournament:
+        op = tournament.op
         found = match_accounts(rows, source, create=create)
+        already = [player for player in found if player and tournament.state.is_in(player.pk)]
         missing = [row.username for row, player in zip(rows, found, strict=True) if not player]
-        made = accounts.create_players(usernames=missing)
+        made = players.make_accounts(op, missing)
         newcomers = iter(made)
-        players = [player or next(newcomers) for player in found]
-        seeds = {player.pk: row.seed for row, player in zip(rows, players, strict=True) if row.seed}
-        entries.enter(tournament_id=tournament_id, players=players, by=by, seeds=seeds)
+        ids = tuple((player or next(newcomers)).pk for player in found)
+        seeds = {id: row.seed for row, id in zip(rows, ids, strict=True) if row.seed}
+        if tournament.run(commands.Enter(ids, id_of(by), by_staff=True, seeds=seeds)):
+            op.say(*(f"{mentions.of(player.pk)} was already entered." for player in already))
     return made

@@ -1,39 +1,92 @@
 """Bans and erasures. They live here because either withdraws the player from every tournament."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
+from django.db.models import Q
+from msgspec.structs import replace
+
 from duels import selectors as duel_selectors
-from duels.players import accounts
+from duels.logbook import references
+from duels.logbook.models import LogEntry
+from duels.models import Outage
+from duels.players import accounts, mentions
 from duels.players.models import Player
+from duels.rules import commands as duel_commands
 from duels.rules.refusals import Refusal
-from duels.services import tables
-from duels.services.notes import note
-from tournaments import selectors
+from duels.services import players
+from duels.services.operated import OperatedDuel
+from duels.services.operations import Operation, operation
+from tournaments import models, selectors
 from tournaments.rules import commands
-from tournaments.services import writer
+from tournaments.services.operated import OperatedTournament
+
+CLOSED = "The account was closed."
+OUT_OF_REACH = "Not removed: any other spelling of the name, and backups, exports and ledgers already saved."
 
 
 def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
-    why = note(reason or "The account was closed.", by)
-    accounts.set_active(player=player, active=False)
-    _withdraw_everywhere(player, commands.Withdraw(player.pk, why))
+    with operation("Ban a player", by, reason, about=mentions.of(player.pk)) as op:
+        op.concerns([player.pk])
+        _shut_out(op, player, is_reason_public=True)
 
 
-def erase(*, player: Player, by: Player | None) -> None:
-    """Last of all the name goes, so that an erasure which is cut short can be run again."""
-    if not player.is_bot:  # which cannot be erased, and so must not be left banned
-        ban(player=player, by=by)
-    accounts.erase(player=player)
+def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
+    """Returns a sentence for each place from which the name cannot be removed."""
+    accounts.require_person(player)
+    who = mentions.of(player.pk)
+    with operation("Erase a player", by, reason, about=who) as op:
+        op.concerns([player.pk])
+        _shut_out(op, player, is_reason_public=False)
+        if player.is_erased:
+            return []
+        op.say(f"{who}'s name, password and tokens are removed, from the log too. This cannot be undone.")
+        kept = [*_forget_in_reasons(op, player), *_titles_with_name(player), OUT_OF_REACH]
+        op.say(*kept)
+        op.write(lambda: players.forget_names(player))
+        op.write(lambda: accounts.erase(player=player))
+    return kept
 
 
-def _withdraw_everywhere(player: Player, withdrawal: commands.Withdraw) -> None:
+def _shut_out(op: Operation, player: Player, *, is_reason_public: bool) -> None:
+    if player.is_active:
+        op.say(f"{mentions.of(player.pk)} can no longer sign in or play. Past results stand.")
+        op.write(lambda: accounts.set_active(player=player, active=False))
+    tournaments = [OperatedTournament(op, id) for id in sorted(selectors.unfinished_of(player.pk))]
+    why = op.note if is_reason_public and op.note.reason else replace(op.note, reason=CLOSED)
     # A refusal means that it is over, or is a duel under way, which its clock will end.
-    for tournament_id in selectors.unfinished_of(player.pk):
+    for tournament in tournaments:
         with suppress(Refusal):
-            writer.run(tournament_id, withdrawal)
+            tournament.run(commands.Withdraw(player.pk, why))
     for duel_id in duel_selectors.invitations(player.pk):
         with suppress(Refusal):
-            tables.decline(duel_id=duel_id, player=player)
-    for seat in duel_selectors.unfinished_seats(player.pk).filter(duel__status="open"):
+            OperatedDuel(op, duel_id).run(duel_commands.Decline(player.pk))
+    for seat in duel_selectors.unfinished_seats(player.pk).filter(duel__status="open").order_by("duel_id"):
         with suppress(Refusal):
-            tables.cancel(duel_id=seat.duel_id, player=player)
+            OperatedDuel(op, seat.duel_id).run(duel_commands.Cancel(player.pk))
+
+
+def _forget_in_reasons(op: Operation, player: Player) -> Iterator[str]:
+    """A reason has the name as text if the decision did not concern the player, or is from release 0.1.0."""
+    for model in (LogEntry, Outage):
+        for row in model.objects.filter(reason__icontains=player.username).order_by("id"):
+            if (reason := mentions.by_id(row.reason, Q(id=player.pk))) == row.reason:
+                continue
+            row.reason = reason
+            op.write(row.save)
+            for stream in _streams_of(row) if isinstance(row, LogEntry) else ():
+                yield f"Not removed: the name in a reason in the public ledger of {stream}."
+
+
+def _streams_of(entry: LogEntry) -> list[str]:
+    subjects = entry.subjects.filter(kind__in=("duel", "tournament")).order_by("kind", "subject")
+    return [references.to(subject.kind, subject.subject) for subject in subjects]
+
+
+def _titles_with_name(player: Player) -> Iterator[str]:
+    for kind, model in (("tournament", models.Tournament), ("schedule", models.Schedule)):
+        for id, name in (
+            model.objects.filter(name__icontains=player.username).order_by("id").values_list("id", "name")
+        ):
+            if mentions.by_id(name, Q(id=player.pk)) != name:
+                yield f"Not removed: the name in the title of the {kind} {references.to(kind, id)}."

@@ -1,23 +1,25 @@
 """Operators' decisions about play. `by` is the operator, or None for the command line."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.utils import timezone
 
 from duels import selectors as duel_selectors
+from duels.logbook import references
 from duels.models import Outage
 from duels.players.models import Player, id_of
 from duels.rules import commands as duel_commands
 from duels.rules.duel import Duel
-from duels.rules.events import Note
 from duels.rules.refusals import Invalid
 from duels.rules.span import Span
 from duels.services import writer as duel_writer
-from duels.services.notes import note
-from ledger.locks import writing
+from duels.services.operated import OperatedDuel
+from duels.services.operations import operation
 from tournaments import selectors
 from tournaments.rules import commands, events
-from tournaments.services import progress, writer
+from tournaments.services import progress
+from tournaments.services.operated import OperatedTournament, operating
 
 
 def rule(
@@ -25,35 +27,43 @@ def rule(
 ) -> None:
     """No winner means a draw."""
     tournament_id, key = selectors.split_match_id(match_id)
-    writer.run(tournament_id, commands.Rule(key, id_of(winner), note(reason, by), cascade))
+    with operating(tournament_id, "Rule on a match", by, reason, needs_reason=True) as tournament:
+        tournament.run(commands.Rule(key, id_of(winner), tournament.op.note, cascade))
 
 
 def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = False) -> None:
-    why, tournament_id = note(reason, by), duel_selectors.state(duel_id).tournament
-    if not tournament_id:
-        duel_writer.run(duel_id, duel_commands.Void(why))
-        return
-    with writer.changing(tournament_id) as tournament:
-        decided = tournament.run(commands.Void((duel_id,), why, cascade))
-        if not any(isinstance(event, events.DuelStruck) and event.duel == duel_id for event in decided):
-            duel_writer.run(duel_id, duel_commands.Void(why))  # no match counts it
+    with operation("Void a duel", by, reason, about=references.to("duel", duel_id), needs_reason=True) as op:
+        if tournament_id := duel_selectors.state(duel_id).tournament:
+            tournament = OperatedTournament(op, tournament_id)
+            if duel_id in _struck(tournament.run(commands.Void((duel_id,), op.note, cascade))):
+                return
+        duel = OperatedDuel(op, duel_id)  # no match counts it
+        duel.run(duel_commands.Void(op.note))
 
 
 def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str) -> None:
-    duel_writer.run(duel_id, duel_commands.Extend(seconds, note(reason, by)))
+    """Or the game's own clock, while one is under way."""
+    about = references.to("duel", duel_id)
+    with operation("Extend a clock", by, reason, about=about, needs_reason=True) as op:
+        duel = OperatedDuel(op, duel_id)
+        duel.run(duel_commands.Extend(seconds, op.note))
 
 
 def pause(*, tournament_id: str, by: Player | None, reason: str = "") -> None:
-    writer.run(tournament_id, commands.Pause(note(reason, by, required=False)))
+    with operating(tournament_id, "Pause a tournament", by, reason) as tournament:
+        tournament.run(commands.Pause(tournament.op.note))
 
 
 def resume(*, tournament_id: str, by: Player | None, reason: str = "") -> None:
-    writer.run(tournament_id, commands.Resume(note(reason, by, required=False)))
+    with operating(tournament_id, "Resume a tournament", by, reason) as tournament:
+        tournament.run(commands.Resume(tournament.op.note))
 
 
 def cancel(*, tournament_id: str, by: Player | None, reason: str = "") -> None:
-    writer.run(tournament_id, commands.Cancel(note(reason, by, required=False)))
-    while progress.step(tournament_id):  # voids the rest of a big round, as the worker would
+    with operating(tournament_id, "Cancel a tournament", by, reason) as tournament:
+        tournament.run(commands.Cancel(tournament.op.note))
+    # Voids the rest of a big round, as the worker would.
+    while not tournament.op.is_preview and progress.step(tournament_id):
         pass
 
 
@@ -61,25 +71,31 @@ def declare_outage(
     *, since: datetime, until: datetime, by: Player | None, reason: str, cascade: bool = False
 ) -> list[Duel]:
     """For when only the network was down. Returns the finished duels whose clocks it had cut short."""
-    outage, why = Span(since, until), note(reason, by)
-    if not since < until <= timezone.now():
-        raise Invalid({"until": "An outage must end after it began, and not in the future."})
-    # Tournaments are locked one at a time, so ask them all first: a refusal then leaves nothing half done.
-    for tournament_id, command in _declarations(outage, why, cascade).items():
-        writer.preview(tournament_id, command)
-    with writing():
-        Outage.objects.get_or_create(since=since, until=until, defaults={"reason": why.reason, "by": by})
-    hit = duel_selectors.cut_short_by(outage)
-    for tournament_id, command in _declarations(outage, why, cascade).items():
-        writer.run(tournament_id, command)
-    for duel in hit:
-        duel_writer.run(duel.id, duel_commands.Unrate(why))
+    outage = Span(since, until)
+    with operation("Declare an outage", by, reason, needs_reason=True) as op:
+        if not since < until <= timezone.now():
+            raise Invalid({"until": "An outage must end after it began, and not in the future."})
+        span = f"From {references.to_time(since)} to {references.to_time(until)}"
+        op.say(f"{span}, a clock that runs out counts against nobody.")
+        ids = {*selectors.under_way(), *(duel.tournament for duel in duel_selectors.cut_short_by(outage))}
+        tournaments = [OperatedTournament(op, id) for id in sorted(filter(None, ids))]
+        hit = duel_selectors.cut_short_by(outage)  # again, now that these tournaments can record no more
+        op.concerns(player for duel in hit for player in duel.players)
+        voided: set[str] = set()
+        for tournament in tournaments:
+            duels = tuple(duel.id for duel in hit if duel.tournament == tournament.state.id)
+            voided |= _struck(tournament.run(commands.DeclareOutage(outage, duels, op.note, cascade)))
+        for duel in hit:
+            if duel.id not in voided:
+                OperatedDuel(op, duel.id).run(duel_commands.Unrate(op.note))
+        declared = {"reason": op.note.reason, "by": by}
+        op.write(lambda: Outage.objects.get_or_create(since=since, until=until, defaults=declared))
+    # A duel that ended just now may have been rated before the outage was there to see.
+    for duel in [] if op.is_preview else duel_selectors.cut_short_by(outage):
+        if duel.rating_changes:
+            duel_writer.run(duel.id, duel_commands.Unrate(op.note))
     return hit
 
 
-def _declarations(outage: Span, why: Note, cascade: bool) -> dict[str, commands.DeclareOutage]:
-    hit: dict[str, list[str]] = {tournament_id: [] for tournament_id in selectors.under_way()}
-    for duel in duel_selectors.cut_short_by(outage):
-        if duel.tournament:
-            hit.setdefault(duel.tournament, []).append(duel.id)
-    return {id: commands.DeclareOutage(outage, tuple(duels), why, cascade) for id, duels in hit.items()}
+def _struck(decided: Iterable[events.Event]) -> set[str]:
+    return {event.duel for event in decided if isinstance(event, events.DuelStruck)}

@@ -1,51 +1,113 @@
 """Schedules, and the one tournament that each of their slots makes."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import islice
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
+from msgspec.structs import replace
 
+from duels.logbook import references
+from duels.players.models import Player
 from duels.services.chores import Chore
+from duels.services.operations import Operation, operation
 from ledger import store
 from ledger.chain import canonical
 from ledger.locks import writing
-from tournaments import selectors
+from tournaments import drawing, selectors
 from tournaments.models import Schedule, Slot
-from tournaments.rules.schedule import Timetable, parse
-from tournaments.services import setup
+from tournaments.rules import commands
+from tournaments.rules.schedule import Run, Timetable, carried_over, parse
+from tournaments.selectors.timetables import present_runs, starts_of
+from tournaments.services import descriptions, setup
+from tournaments.services.operated import OperatedTournament
 
 SLOTS_PER_STEP = 20
+STARTS_TOLD = 5
 logger = logging.getLogger(__name__)
 _making = Chore("make the tournaments of schedule")
 
 
-def add(*, fields: object) -> Schedule:
-    schedule = Schedule(id=store.new_id())
-    with writing():
-        _set_timetable(schedule, parse(fields))
+def add(*, fields: object, by: Player | None = None) -> Schedule:
+    schedule, timetable = Schedule(id=store.new_id()), parse(fields)
+    with operation("Add a schedule", by, about=references.to("schedule", schedule.id)) as op:
+        _set_timetable(schedule, timetable)
+        op.say(f"{timetable.name} is added.", *descriptions.described(timetable.tournament))
+        _save(op, schedule, [])
     return schedule
 
 
-def edit(*, schedule_id: str, fields: object) -> Schedule:
-    """Fields that are not given stay as they are, and so do the tournaments already made."""
-    with _locked(schedule_id) as schedule:
-        _set_timetable(schedule, parse(setup.merged(schedule.timetable.as_fields(), fields)))
+def edit(
+    *, schedule_id: str, fields: object, by: Player | None = None, reason: str = "", move_runs: bool = True
+) -> Schedule:
+    """Fields that are not given stay as they are. With `move_runs`, an open run takes the new time."""
+    with _operating(schedule_id, "Edit a schedule", by, reason) as (op, schedule, runs):
+        old = schedule.timetable
+        new = parse(setup.merged(old.as_fields(), fields))
+        if new != old:
+            op.say(*descriptions.changes(old.as_fields(), new.as_fields()))
+            _set_timetable(schedule, new)
+            moves = carried_over(new, runs, timezone.now()) if move_runs else {}
+            runs = [_move(op, schedule, run, moves[run]) if run in moves else _leave(op, run) for run in runs]
+            _save(op, schedule, runs)
     return schedule
 
 
-def set_paused(*, schedule_id: str, paused: bool) -> Schedule:
-    with _locked(schedule_id) as schedule:
+def set_paused(*, schedule_id: str, paused: bool, by: Player | None = None, reason: str = "") -> Schedule:
+    title = "Pause a schedule" if paused else "Resume a schedule"
+    with _operating(schedule_id, title, by, reason) as (op, schedule, runs):
         if schedule.paused != paused:
             schedule.paused = paused
-            _aim_after(schedule, timezone.now())
+            op.say("It makes no tournament until you resume it." if paused else "It makes tournaments again.")
+            _save(op, schedule, [_leave(op, run) for run in runs])
     return schedule
 
 
-def remove(*, schedule_id: str) -> None:
-    with _locked(schedule_id) as schedule:
-        schedule.delete()
+def remove(*, schedule_id: str, by: Player | None = None, reason: str = "") -> None:
+    with _operating(schedule_id, "Remove a schedule", by, reason) as (op, schedule, runs):
+        op.about = ""
+        op.say(f"The schedule {schedule.name} and its season table go. The tournaments that it made stay.")
+        for run in runs:
+            _leave(op, run)
+        op.write(schedule.delete)
+
+
+def _move(op: Operation, schedule: Schedule, run: Run, slot: datetime) -> Run:
+    op.write(lambda: schedule.slots.filter(starts_at=run.slot).delete())
+    op.write(lambda: schedule.slots.create(starts_at=slot, tournament=run.tournament))
+    if run.tournament and run.starts_at == run.slot:  # one whose time was set by hand keeps it
+        tournament = OperatedTournament(op, run.tournament)
+        tournament.run(commands.Edit(replace(tournament.state.definition, starts_at=slot), op.note))
+        return Run(slot, run.tournament, slot)
+    op.say(f"No tournament is made for {references.to_time(slot)}, since that run has been made already.")
+    return _leave(op, replace(run, slot=slot))
+
+
+def _leave(op: Operation, run: Run) -> Run:
+    if run.starts_at:
+        tournament, start = references.to("tournament", run.tournament), references.to_time(run.starts_at)
+        op.say(f"{tournament} is already open. It stays as it is, and starts on {start}.")
+    return run
+
+
+def _save(op: Operation, schedule: Schedule, runs: Sequence[Run]) -> None:
+    if not schedule.paused:
+        zone = ZoneInfo(schedule.timetable.timezone)
+        starts = islice(starts_of(schedule, runs, timezone.now()), STARTS_TOLD)
+        op.say(f"The next runs: {'; '.join(drawing.when(start.astimezone(zone)) for start in starts)}.")
+    op.write(lambda: _aim_after(schedule, timezone.now()))
+
+
+@contextmanager
+def _operating(
+    schedule_id: str, title: str, by: Player | None, reason: str
+) -> Iterator[tuple[Operation, Schedule, list[Run]]]:
+    with operation(title, by, reason, about=references.to("schedule", schedule_id)) as op:
+        schedule = selectors.schedule(schedule_id) if op.is_preview else _lock(schedule_id)
+        yield op, schedule, present_runs([schedule_id])[schedule_id]
 
 
 def make_due_tournaments() -> None:
@@ -54,7 +116,8 @@ def make_due_tournaments() -> None:
 
 
 def _make_due(schedule_id: str) -> None:
-    with _locked(schedule_id) as schedule:
+    with writing():
+        schedule = _lock(schedule_id)
         for _ in range(SLOTS_PER_STEP):
             slot = schedule.next_slot
             if not slot or not schedule.due_at or schedule.due_at > timezone.now():
@@ -75,7 +138,6 @@ def _make(schedule: Schedule, slot: datetime) -> str | None:
 
 def _set_timetable(schedule: Schedule, timetable: Timetable) -> None:
     schedule.name, schedule.definition = timetable.name, canonical(timetable)
-    _aim_after(schedule, timezone.now())
 
 
 def _aim_after(schedule: Schedule, moment: datetime) -> None:
@@ -85,7 +147,5 @@ def _aim_after(schedule: Schedule, moment: datetime) -> None:
     schedule.save()
 
 
-@contextmanager
-def _locked(schedule_id: str) -> Iterator[Schedule]:
-    with writing():
-        yield selectors.schedule(schedule_id, Schedule.objects.select_for_update(no_key=True))
+def _lock(schedule_id: str) -> Schedule:
+    return selectors.schedule(schedule_id, Schedule.objects.select_for_update(no_key=True))

@@ -1,15 +1,16 @@
 """Creating, editing and starting tournaments. `by` is the operator, or None for the command line."""
 
-import secrets
 from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
+from duels.logbook import references
 from duels.models import Tally
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid
-from duels.services.notes import note
+from duels.services.operations import operation
 from ledger import store
 from ledger.locks import writing
 from tournaments.projections import TOURNAMENTS
@@ -17,7 +18,8 @@ from tournaments.rules import commands, events
 from tournaments.rules.definition import Definition
 from tournaments.rules.parsing import parse
 from tournaments.rules.tournament import Tournament
-from tournaments.services import writer
+from tournaments.services import descriptions
+from tournaments.services.operated import operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
 
@@ -25,11 +27,21 @@ CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just
 def create(*, fields: object, by: Player | None) -> str:
     definition = parse(fields)
     _require_future_start(definition)
-    return create_from(definition, by=id_of(by))
+    tournament_id, starts_at = store.new_id(), definition.starts_at
+    with operation("Create a tournament", by, about=references.to("tournament", tournament_id)) as op:
+        when = f"on {references.to_time(starts_at)}" if starts_at else "when you start it"
+        op.say(f"{definition.name} takes entries from now, and starts {when}.")
+        op.say(*descriptions.described(definition))
+        op.write(lambda: _create(tournament_id, definition, id_of(by), schedule=None))
+    return tournament_id
 
 
 def create_from(definition: Definition, *, by: int | None = None, schedule: str | None = None) -> str:
-    tournament_id, now = store.new_id(), timezone.now()
+    return _create(store.new_id(), definition, by, schedule)
+
+
+def _create(tournament_id: str, definition: Definition, by: int | None, schedule: str | None) -> str:
+    now = timezone.now()
     created = events.TournamentCreated(tournament_id, now, definition, schedule, by)
     with writing():
         store.create(TOURNAMENTS, tournament_id, [created], now)
@@ -38,12 +50,12 @@ def create_from(definition: Definition, *, by: int | None = None, schedule: str 
 
 def edit(*, tournament_id: str, fields: object, by: Player | None, reason: str = "") -> None:
     """Fields that are not given stay as they are, and null puts one back to its default."""
-    with writer.changing(tournament_id) as tournament:
+    with operating(tournament_id, "Edit a tournament", by, reason) as tournament:
         old = tournament.state.definition
         new = parse(merged(old.as_fields(), fields))
         if new.starts_at != old.starts_at:
             _require_future_start(new)
-        tournament.run(commands.Edit(new, note(reason, by, required=False)))
+        tournament.run(commands.Edit(new, tournament.op.note))
 
 
 def merged(old: dict[str, Any], given: object) -> object:
@@ -51,14 +63,15 @@ def merged(old: dict[str, Any], given: object) -> object:
 
 
 def start(*, tournament_id: str, by: Player | None) -> None:
-    with writer.changing(tournament_id) as tournament:
+    with operating(tournament_id, "Start a tournament", by) as tournament:
         tournament.run(commands.Start(seeding_order(tournament.state), id_of(by)))
 
 
 def seeding_order(t: Tournament) -> tuple[int, ...]:
     order = t.field
     if t.definition.seeding == "random":
-        secrets.SystemRandom().shuffle(order)
+        # By the site's secret key: a preview shows the real draw, and nobody can draw again for a better one.
+        order.sort(key=lambda player: salted_hmac(__name__, f"{t.id} {player}", algorithm="sha256").digest())
     elif t.definition.seeding == "rating":
         changes = dict(Tally.objects.filter(player_id__in=order).values_list("player_id", "mu_change"))
         order.sort(key=lambda player: -changes.get(player, 0))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import reduce
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -22,7 +23,7 @@ from ledger.locks import writing
 from tournaments.models import OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
-from tournaments.rules.tournament import Tournament
+from tournaments.rules.tournament import Tournament, evolve
 
 
 class LockedTournament:
@@ -54,14 +55,8 @@ class LockedTournament:
         return is_unchanged
 
     def record_ended_duels(self, limit: int | None = None) -> list[events.Event]:
-        ended = ended_duels().filter(tournament_id=self.state.id).order_by("duel_id")
-        duels = store.read_states(DUELS, ended.values_list("duel_id", flat=True)[:limit])
-        if not duels:
-            return []
-        swept_at = duel_selectors.last_sweep()  # before any outage is looked for, or one could slip between
-        reports = [_report(duel) for _, duel in sorted(duels.items())]
-        sure = [r for r in reports if r.hit_by_outage or not _is_ahead_of_sweep(duels[r.duel], swept_at)]
-        return self.run(commands.Record(tuple(sure)))
+        reports = _reports(self.state.id, limit)
+        return self.run(commands.Record(reports)) if reports else []
 
     def _void(self, struck: dict[str, events.DuelStruck], duels: dict[str, duel_writer.LockedDuel]) -> None:
         tallies.lock(player for duel_id in struck for player in duels[duel_id].state.players)
@@ -84,6 +79,25 @@ class LockedTournament:
             )
 
 
+class PreviewedTournament:
+    """It decides as a locked one does, on a copy in memory, with nothing locked or written."""
+
+    def __init__(self, tournament_id: str) -> None:
+        self.state = store.read(TOURNAMENTS, tournament_id).state
+        self.now = timezone.now()
+        open_duels = OpenDuel.objects.filter(tournament=tournament_id).values("duel_id")
+        started = Seat.objects.filter(duel__in=open_duels).exclude(started_at=None)
+        self._started = set(started.values_list("duel_id", flat=True))
+
+    def run(self, command: commands.Command) -> list[events.Event]:
+        decided = director.decide(self.state, command, self.now, self._started)
+        self.state = reduce(evolve, decided, self.state)
+        return decided
+
+    def record_ended_duels(self) -> None:
+        self.run(commands.Record(_reports(self.state.id)))
+
+
 @contextmanager
 def changing(tournament_id: str) -> Iterator[LockedTournament]:
     """One transaction on one tournament, which first learns of every duel that has ended."""
@@ -100,14 +114,21 @@ def run(tournament_id: str, command: commands.Command) -> None:
 
 def preview(tournament_id: str, command: commands.Command) -> list[events.Event]:
     """What a command would do, or its refusal, with nothing locked or changed."""
-    t = store.read(TOURNAMENTS, tournament_id).state
-    seats = Seat.objects.filter(duel__in=OpenDuel.objects.filter(tournament=t.id).values("duel_id"))
-    started = set(seats.exclude(started_at=None).values_list("duel_id", flat=True))
-    return director.decide(t, command, timezone.now(), started)
+    return PreviewedTournament(tournament_id).run(command)
 
 
 def ended_duels() -> QuerySet[OpenDuel]:
     return OpenDuel.objects.filter(duel__status__in=("finished", "cancelled"))
+
+
+def _reports(tournament_id: str, limit: int | None = None) -> tuple[commands.DuelReport, ...]:
+    ended = ended_duels().filter(tournament_id=tournament_id).order_by("duel_id")
+    duels = store.read_states(DUELS, ended.values_list("duel_id", flat=True)[:limit])
+    if not duels:
+        return ()
+    swept_at = duel_selectors.last_sweep()  # before any outage is looked for, or one could slip between
+    reports = [_report(duel) for _, duel in sorted(duels.items())]
+    return tuple(r for r in reports if r.hit_by_outage or not _is_ahead_of_sweep(duels[r.duel], swept_at))
 
 
 def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:

@@ -26,3 +26,16 @@ function tidyStages() {
 
 for (const select of formats) select.addEventListener("change", tidyStages);
 tidyStages();
+
+// Once a field changes, the consequences shown are no longer those of the form, so Review comes back.
+const consequences = document.querySelector(".consequences");
+consequences?.closest("form").addEventListener("input", ({ target }) => {
+  if (consequences.contains(target)) return;
+  const reviewing = document.querySelector(".reviewing");
+  reviewing.before(...consequences.querySelectorAll(".field"));
+  reviewing.hidden = false;
+  // It keeps its place, or the field would jump from under the operator's finger.
+  consequences.classList.add("outdated");
+  consequences.querySelector("h2").textContent = "You changed the form. Press Review, below, to see what it will do";
+  for (const input of consequences.querySelectorAll("input")) input.disabled = true;
+});

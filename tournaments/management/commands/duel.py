@@ -48,9 +48,11 @@ class Command(DuelsCommand):
         self.show(selectors.shown(selectors.state(id)), f"Voided duel {id}.")
 
     def extend(self, *, id: str, seconds: int, reason: str, **_: Any) -> None:
-        """Lengthen its start window."""
+        """Add time to the game that is under way or, between games, to the start window."""
         rulings.extend_window(duel_id=id, seconds=seconds, by=None, reason=reason)
         duel = selectors.shown(selectors.state(id))
-        self.show(
-            duel, f"Extended. Start by: {drawing.when(duel.start_by) or 'the second seat is still free'}."
-        )
+        if duel.playing_until:
+            self.show(duel, f"Extended. The game runs until {drawing.when(duel.playing_until)}.")
+        else:
+            start_by = drawing.when(duel.start_by) or "the second seat is still free"
+            self.show(duel, f"Extended. Start by: {start_by}.")

@@ -1,15 +1,16 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from duels.players import accounts, names, tokens
+from duels.logbook.references import Reader
+from duels.players import accounts, links, names
 from duels.players.models import Player
+from duels.services import credentials, players
 from duels.web.console import DuelsCommand
 from ledger.console import table
-from ledger.locks import writing
 from tournaments import drawing
-from tournaments.management.arguments import add_reason
+from tournaments.management.arguments import add_private_reason, add_reason
 from tournaments.services import moderation
 
 
@@ -26,20 +27,22 @@ class Command(DuelsCommand):
         self.verb(self.list_, "player list\nplayer list ada").add_argument(
             "search", nargs="?", default="", metavar="SEARCH", help="part of a name, in any case"
         )
-        self.on_one(self.link)
-        self.on_one(self.rename, "ada.l", metavar="OLD").add_argument(
-            "new", metavar="NEW", help="the new username"
-        )
+        add_private_reason(self.on_one(self.link))
+        rename = self.on_one(self.rename, "ada.l", metavar="OLD")
+        rename.add_argument("new", metavar="NEW", help="the new username")
+        add_private_reason(rename)
         add_reason(self.on_one(self.ban, "--reason 'Two accounts'"), required=False)
-        self.on_one(self.unban)
-        self.on_one(self.erase)
+        add_private_reason(self.on_one(self.unban))
+        add_private_reason(self.on_one(self.erase))
 
     def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
         parser = self.verb(handler, f"player {handler.__name__} ada {more}".rstrip())
         parser.add_argument("name", metavar=metavar, help="the player's username")
         return parser
 
-    def hand_over(self, made: list[dict[str, str]]) -> None:
+    def hand_over(self, tokens: Mapping[Player, str | None]) -> None:
+        urls = links.urls(tokens)
+        made = [{"username": p.username, "token": token, "link": urls[p]} for p, token in tokens.items()]
         self.show(
             made,
             *("{username}\n  Set a password  {link}\n  API token       {token}".format(**m) for m in made),
@@ -47,38 +50,33 @@ class Command(DuelsCommand):
 
     def create(self, *, names: Sequence[str], staff: bool, **_: Any) -> None:
         """Make accounts, each with an API token and a link that sets its password once."""
-        with writing():
-            made = [_credentials(player) for player in accounts.create_players(usernames=names, staff=staff)]
-        self.hand_over(made)
+        self.hand_over(players.add(usernames=names, by=None, staff=staff, with_tokens=True))
 
     def list_(self, *, search: str, **_: Any) -> None:
         """List the accounts, by name."""
         found = Player.objects.filter(name_key__contains=names.key(search)).order_by("name_key")
-        players = list(found) if search.isprintable() else []
-        rows = [(p.username, _status(p), "yes" * p.is_staff, drawing.when(p.joined_at)) for p in players]
+        listed = list(found) if search.isprintable() else []
+        rows = [(p.username, _status(p), "yes" * p.is_staff, drawing.when(p.joined_at)) for p in listed]
         self.show(
-            [_account(player) for player in players],
+            [_account(player) for player in listed],
             table(["Username", "Status", "Operator", "Joined"], rows) if rows else "No players were found.",
         )
 
-    def link(self, *, name: str, **_: Any) -> None:
+    def link(self, *, name: str, reason: str, **_: Any) -> None:
         """Give a new API token, and a link that sets the password once and lifts a lockout.
 
-        Replacing a password ends all of the player's tokens, this one too.
+        It ends any earlier link. Replacing a password ends all of the player's tokens, this one too.
         """
-        with writing():
-            player = accounts.find(name)
-            if not player.is_active:
-                way_back = "" if player.is_erased else " Unban them first."
-                raise CommandError(f"{player.username} is {_status(player)}, so cannot sign in.{way_back}")
-            made = _credentials(player)
-        self.hand_over([made])
+        player = accounts.find(name)
+        self.hand_over(
+            {player: credentials.make_link(player=player, by=None, reason=reason, with_token=True)}
+        )
 
-    def rename(self, *, name: str, new: str, **_: Any) -> None:
+    def rename(self, *, name: str, new: str, reason: str, **_: Any) -> None:
         """Change a username, in past results too. The password and tokens stay."""
         player = accounts.find(name)
         old = player.username
-        accounts.rename(player=player, username=new)
+        players.rename(player=player, username=new, by=None, reason=reason)
         self.show(_account(player), f"{old} is now {player.username}.")
 
     def ban(self, *, name: str, reason: str, **_: Any) -> None:
@@ -87,22 +85,25 @@ class Command(DuelsCommand):
         moderation.ban(player=player, by=None, reason=reason)
         self.show(_account(player), f"{player.username} is banned, and withdrawn from every tournament.")
 
-    def unban(self, *, name: str, **_: Any) -> None:
+    def unban(self, *, name: str, reason: str, **_: Any) -> None:
         """Let a player back in. Their withdrawals stand."""
         player = accounts.find(name)
-        accounts.set_active(player=player, active=True)
+        players.unban(player=player, by=None, reason=reason)
         self.show(_account(player), f"{player.username} may play again.")
 
-    def erase(self, *, name: str, **_: Any) -> None:
-        """Remove a player's name, password and tokens, for good. Their results stay, under a number."""
+    def erase(self, *, name: str, reason: str, **_: Any) -> None:
+        """Remove a player's name, password and tokens, for good. Their results stay, under a number.
+
+        It lists any place where the name must stay.
+        """
         player = accounts.find(name)
-        moderation.erase(player=player, by=None)
-        self.show(_account(player), f"Erased. Their results are now those of {player.username}.")
-
-
-def _credentials(player: Player) -> dict[str, str]:
-    link = accounts.password_link(player)
-    return {"username": player.username, "token": tokens.issue(player), "link": link}
+        kept = moderation.erase(player=player, by=None, reason=reason)
+        said = list(map(Reader(kept).plain, kept))
+        self.show(
+            _account(player) | {"not_removed": said},
+            f"Erased. Their results are now those of {player.username}.",
+            *said,
+        )
 
 
 def _status(player: Player) -> str:

@@ -13,6 +13,8 @@ from ledger.console import table
 from tournaments import drawing, selectors, shapes
 from tournaments.management import arguments
 from tournaments.models import Schedule
+from tournaments.rules.schedule import next_starts
+from tournaments.selectors.timetables import present_runs
 from tournaments.services import schedules
 
 MAX_COUNT = 1_000
@@ -24,10 +26,15 @@ class Command(DuelsCommand):
 
     def add_verbs(self) -> None:
         arguments.add_file(self.verb(self.add, "schedule add weekly-open.toml"))
-        arguments.add_file(self.on_one(self.edit, "weekly-open.toml"))
+        edit = self.on_one(self.edit, "weekly-open.toml")
+        arguments.add_file(edit)
+        edit.add_argument(
+            "--leave-runs", action="store_true", help="leave open tournaments at their old time"
+        )
+        arguments.add_private_reason(edit)
         self.verb(self.list_, "schedule list")
         for handler in (self.pause, self.resume, self.remove):
-            self.on_one(handler)
+            arguments.add_private_reason(self.on_one(handler))
         season = self.on_one(self.standings, "--from 2027-01-01 --to 2027-06-30")
         season.add_argument("--from", dest="since", type=arguments.day, metavar="DATE", help="first day")
         season.add_argument("--to", dest="until", type=arguments.day, metavar="DATE", help="last day")
@@ -47,27 +54,32 @@ class Command(DuelsCommand):
         with arguments.definition(file) as fields:
             self.report(schedules.add(fields=fields))
 
-    def edit(self, *, id: str, file: Path, **_: Any) -> None:
-        """Change the fields that a file gives. Tournaments already made stay as they are."""
+    def edit(self, *, id: str, file: Path, leave_runs: bool, reason: str, **_: Any) -> None:
+        """Change the fields that a file gives.
+
+        A tournament that is already open moves to the new time, and otherwise stays as it is.
+        """
         with arguments.definition(file) as fields:
-            self.report(schedules.edit(schedule_id=id, fields=fields))
+            self.report(
+                schedules.edit(schedule_id=id, fields=fields, reason=reason, move_runs=not leave_runs)
+            )
 
     def list_(self, **_: Any) -> None:
         """List them all."""
         found = selectors.schedules()
         self.show(found, _table(found) if found else "There are no schedules.")
 
-    def pause(self, *, id: str, **_: Any) -> None:
+    def pause(self, *, id: str, reason: str, **_: Any) -> None:
         """Make no more tournaments for now."""
-        self.report(schedules.set_paused(schedule_id=id, paused=True))
+        self.report(schedules.set_paused(schedule_id=id, paused=True, reason=reason))
 
-    def resume(self, *, id: str, **_: Any) -> None:
+    def resume(self, *, id: str, reason: str, **_: Any) -> None:
         """Go on from the next slot."""
-        self.report(schedules.set_paused(schedule_id=id, paused=False))
+        self.report(schedules.set_paused(schedule_id=id, paused=False, reason=reason))
 
-    def remove(self, *, id: str, **_: Any) -> None:
+    def remove(self, *, id: str, reason: str, **_: Any) -> None:
         """Remove it. Tournaments already made stay."""
-        schedules.remove(schedule_id=id)
+        schedules.remove(schedule_id=id, reason=reason)
         self.show({"id": id, "removed": True}, f"Removed schedule {id}.")
 
     def standings(self, *, id: str, since: date | None, until: date | None, **_: Any) -> None:
@@ -80,11 +92,11 @@ class Command(DuelsCommand):
         self.show(season, drawn if rows else "No tournament of this season has finished.")
 
     def next(self, *, id: str, after: datetime | None, count: int, **_: Any) -> None:
-        """Print when it will run."""
+        """Print when it will run or, if it is paused, when it would."""
         if not 1 <= count <= MAX_COUNT:
             raise CommandError(f"--count must be from 1 to {MAX_COUNT:,}.")
         timetable = selectors.schedule(id).timetable
-        slots = list(islice(timetable.slots_after(after or timezone.now()), count))
+        slots = list(islice(next_starts(timetable, present_runs([id])[id], after or timezone.now()), count))
         local = [
             (drawing.when(slot.astimezone(ZoneInfo(timetable.timezone))), drawing.when(slot))
             for slot in slots
@@ -94,7 +106,8 @@ class Command(DuelsCommand):
 
 def _table(found: list[shapes.Schedule]) -> Any:
     def next_run(s: shapes.Schedule) -> str:
-        return drawing.when(s.next[0].astimezone(ZoneInfo(s.timezone))) if s.next else "paused"
+        starts = [drawing.when(start.astimezone(ZoneInfo(s.timezone))) for start in s.next[:1]]
+        return ", then ".join(starts + ["paused"] * s.paused)
 
     rows = [(s.id, s.name, s.cron, s.timezone, next_run(s)) for s in found]
     return table(["Id", "Name", "Cron", "Time zone", "Next"], rows)

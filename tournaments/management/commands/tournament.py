@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
-from duels.players import accounts
+from duels.players import accounts, links
 from duels.web.console import DuelsCommand
 from ledger.console import table
 from tournaments import drawing, exports, files, rosters, selectors
@@ -102,15 +102,15 @@ class Command(DuelsCommand):
         """
         rows = rosters.read(files.read(file, rosters.MAX_BYTES), file.name)
         made = imports.import_roster(tournament_id=id, rows=rows, source=file.name, create=create, by=None)
-        links = {player.username: accounts.password_link(player) for player in made}
+        urls = {player.username: url for player, url in links.urls(made).items()}
         entered = selectors.entries(selectors.state(id))
         self.show(
             [
-                asdict(entry) | ({"link": links[entry.player]} if entry.player in links else {})
+                asdict(entry) | ({"link": urls[entry.player]} if entry.player in urls else {})
                 for entry in entered
             ],
             *drawing.entries(entered),
-            *(f"{name} sets a password at {link}" for name, link in links.items()),
+            *(f"{name} sets a password at {link}" for name, link in urls.items()),
         )
 
     def export(self, *, id: str, format: str | None, part: str, output: Path | None, **_: Any) -> None:

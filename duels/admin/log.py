@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from duels.admin import sentences
+from duels.admin.console import ConsoleAdmin, operator_of
+from duels.logbook import entries as log
+from duels.logbook.models import LogEntry
+from duels.logbook.references import REFERENTS
+from duels.players import links
+from duels.services.credentials import opponents_of
+
+ENTRIES_ON_A_PAGE = 50
+
+
+@admin.register(LogEntry)
+class LogAdmin(ConsoleAdmin):
+    page_template = "admin/console/log_entry.html"
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Paged by id, since counting the entries would cost more the older the site is."""
+        query, before = request.GET.get("q", "")[:200], request.GET.get("before", "")
+        kind = next((kind for kind in REFERENTS if request.GET.get(kind)), None)
+        found = log.about(kind, request.GET[kind]) if kind else log.search(query)
+        if before.isascii() and before.isdigit():
+            found = found.filter(id__lt=int(before[:18]))
+        entries = list(found[: ENTRIES_ON_A_PAGE + 1])
+        context = {
+            "title": "Log",
+            "query": query,
+            "log": sentences.lines(entries[:ENTRIES_ON_A_PAGE]),
+            "older": entries[ENTRIES_ON_A_PAGE - 1].pk if len(entries) > ENTRIES_ON_A_PAGE else None,
+        }
+        return self.page(request, "admin/console/log.html", None, context)
+
+    def page_context(self, request: HttpRequest, subject: LogEntry) -> dict[str, Any]:
+        operator = operator_of(request)
+        mine = links.working(key=subject.key) if subject.by_id == operator.pk else []
+        opponents = opponents_of(operator)
+        return {
+            "line": sentences.lines([subject], most=None)[0],
+            "links": [(link.player, links.url(link)) for link in mine if link.player_id not in opponents],
+            "done": sentences.page_of(subject.about) or "/admin/",
+        }

@@ -1,0 +1,1 @@
+"""The log of all that operators do: who, when, what and why."""

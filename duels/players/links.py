@@ -1,0 +1,59 @@
+"""Password links. A player has one at a time, which works until it is used, replaced or too old."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import urlsafe_base64_encode
+
+from duels.players.models import PasswordLink, Player
+from ledger.locks import writing
+
+
+def make(players: Sequence[Player], *, key: str, holder: int | None = None) -> list[PasswordLink]:
+    """Each ends the player's earlier link."""
+    shared = {"key": key, "made_at": timezone.now(), "holders": [holder] if holder else []}
+    made = [PasswordLink(player=player, replaces=_digest(player), **shared) for player in players]
+    with writing():
+        return PasswordLink.objects.bulk_create(
+            made, update_conflicts=True, unique_fields=["player"], update_fields=[*shared, "replaces"]
+        )
+
+
+def working(**filters: object) -> list[PasswordLink]:
+    since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    found = PasswordLink.objects.filter(made_at__gte=since, player__is_active=True, **filters)
+    in_order = found.select_related("player").order_by("player__name_key")
+    return [link for link in in_order if link.replaces == _digest(link.player)]
+
+
+def url(link: PasswordLink) -> str:
+    uid = urlsafe_base64_encode(str(link.player_id).encode())
+    return settings.PUBLIC_URL + reverse("set-password", args=[uid, _token(link)])
+
+
+def urls(players: Iterable[Player]) -> dict[Player, str]:
+    return {link.player: url(link) for link in working(player__in=list(players))}
+
+
+class Tokens(PasswordResetTokenGenerator):
+    """For Django's view. Its own kind of link, which release 0.1.0 gave out, works until there is a newer."""
+
+    def check_token(self, user: Player | None, token: str | None) -> bool:
+        if not PasswordLink.objects.filter(player=user).exists():
+            return bool(user and user.is_active) and super().check_token(user, token)
+        return any(constant_time_compare(token or "", _token(link)) for link in working(player=user))
+
+
+def _token(link: PasswordLink) -> str:
+    signed = f"{link.player_id} {link.key} {link.replaces}"
+    return salted_hmac(__name__, signed, algorithm="sha256").hexdigest()[:32]
+
+
+def _digest(player: Player) -> str:
+    return hashlib.sha256(player.password.encode()).hexdigest()

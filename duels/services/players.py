@@ -1,0 +1,57 @@
+"""Operators looking after accounts. Bans and erasures reach into tournaments, so they are in that app."""
+
+from collections.abc import Sequence
+
+from duels.logbook import entries as log
+from duels.players import accounts, mentions, names
+from duels.players.models import Player
+from duels.services import credentials
+from duels.services.operations import Operation, operation
+
+RENAME = "Rename a player"
+
+
+def add(
+    *, usernames: Sequence[str], by: Player | None, staff: bool = False, with_tokens: bool = False
+) -> dict[Player, str | None]:
+    """All of them or none. Returns each with its token, if those were asked for."""
+    with operation("Add players", by) as op:
+        made = make_accounts(op, usernames, staff=staff)
+        return {player: credentials.give_token(op, player) if with_tokens else None for player in made}
+
+
+def make_accounts(op: Operation, usernames: Sequence[str], *, staff: bool = False) -> list[Player]:
+    accounts.check_free(usernames)
+    made = op.make_accounts(usernames, lambda: accounts.create_players(usernames=usernames, staff=staff))
+    kind = "an operator's account" if staff else "a new account"
+    op.say(*(f"{mentions.of(player.pk)} gets {kind}, and a link to set its password." for player in made))
+    credentials.give_links(op, made)
+    return made
+
+
+def rename(*, player: Player, username: str, by: Player | None, reason: str = "") -> None:
+    accounts.require_not_erased(player)
+    accounts.require_person(player)
+    with operation(RENAME, by, reason, about=mentions.of(player.pk)) as op:
+        accounts.check_free([username], but=player)
+        op.concerns([player.pk])
+        if (new := names.tidy(username)) != player.username:
+            op.say(f"{player.username} becomes {new} everywhere, in past results too.")
+            op.write(lambda: accounts.rename(player=player, username=new))
+            op.concerns([player.pk])  # by the new name too
+
+
+def forget_names(player: Player) -> None:
+    """A rename is the one entry of the log that has a player's names as text."""
+    renames = log.about("player", player.pk).filter(title=RENAME, about=mentions.of(player.pk))
+    renames.update(what=f"{mentions.of(player.pk)} is renamed.")
+
+
+def unban(*, player: Player, by: Player | None, reason: str = "") -> None:
+    accounts.require_not_erased(player)
+    who = mentions.of(player.pk)
+    with operation("Lift a ban", by, reason, about=who) as op:
+        op.concerns([player.pk])
+        if not player.is_active:
+            op.say(f"{who} can sign in and play again, but is not entered again in anything.")
+            op.write(lambda: accounts.set_active(player=player, active=True))

@@ -1,0 +1,134 @@
+"""A tournament's events in sentences, for a preview and for the operators' log."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from duels.logbook import references
+from duels.players import mentions
+from tournaments.rules import events as e
+from tournaments.rules.match import Match
+from tournaments.rules.tournament import Tournament, evolve
+from tournaments.services import descriptions
+
+
+def sentences(before: Tournament, events: Sequence[e.Event], after: Tournament) -> list[str]:
+    """It folds the events into `before`, so give it a copy."""
+    narrator = _Narrator(before, after)
+    said: list[str] = []
+    for event in events:
+        said += narrator.tell(event)
+        evolve(before, event)
+    return said
+
+
+def _who(player: int | None) -> str:
+    return "nobody" if player is None else mentions.of(player)
+
+
+def _match(match: Match) -> str:
+    return f"{' v '.join(map(_who, match.players))} ({match.title})"
+
+
+class _Narrator:
+    """`t` is the tournament just before the event that is being told."""
+
+    def __init__(self, t: Tournament, after: Tournament) -> None:
+        self.t, self.after = t, after
+
+    def tell(self, event: e.Event) -> Iterator[str]:
+        if isinstance(event, e.MatchEvent):
+            if match := self.t.matches.get(event.match):
+                yield from self._of_match(match, event)
+        else:
+            yield from self._of_entries(event)
+            yield from self._of_tournament(event)
+
+    def _of_match(self, match: Match, event: e.MatchEvent) -> Iterator[str]:
+        match event:
+            case e.MatchRuled() if event.winner is None:
+                yield f"The match {_match(match)} is ruled a draw."
+            case e.MatchRuled():
+                yield f"{_who(event.winner)} wins by ruling ({match.title})."
+            case e.MatchDecided() if event.winner is None and match.seated:
+                yield f"The match {_match(match)} ends with no winner."
+            case e.MatchDecided() if event.decided_by == "bye" and match.seated:
+                yield f"{_who(event.winner)} has a bye ({match.title})."
+            case e.MatchDecided() if match.seated:
+                yield f"{_who(event.winner)} wins by {event.decided_by} ({match.title})."
+            case e.DuelStruck() if self.t.status != "cancelled":  # a cancellation tells of them all at once
+                undone = "" if event.duel == match.open_duel else ", with its result and any rating change"
+                yield f"The duel {references.to('duel', event.duel)} ({match.title}) is voided{undone}."
+            case e.DuelReleased():
+                duel = references.to("duel", event.duel)
+                yield f"The duel {duel} ({match.title}) has begun, and runs on for the ratings alone."
+            case e.MatchReopened():
+                yield f"The match {_match(match)} is open again, and gets a fresh duel if it needs one."
+            case e.MatchRemoved():
+                yield f"The match {_match(match)} is removed."
+            case e.PlaceEmptied() if match.players[event.place]:
+                yield f"{_who(match.players[event.place])} is taken out of the next match ({match.title})."
+            case e.PlaceFilled() if event.player:
+                yield f"{_who(event.player)} goes on to the next match ({match.title})."
+
+    def _of_entries(self, event: e.Event) -> Iterator[str]:
+        match event:
+            case e.PlayerEntered():
+                yield f"{_who(event.player)} is entered{self._entry_details(event.player)}."
+            case e.PlayerCheckedIn():
+                yield f"{_who(event.player)} is checked in."
+            case e.PlayerSeeded():
+                yield f"{_who(event.player)} is {self._seed(event.seed)}."
+            case e.PlayerDropped():
+                yield f"{_who(event.player)} has not checked in, and is dropped."
+            case e.PlayerWithdrew():
+                yield f"{_who(event.player)} is withdrawn."
+            case e.PlayerDisqualified():
+                yield f"{_who(event.player)} is disqualified, and cannot enter again."
+            case e.PlayerFoundAbsent():
+                yield f"{_who(event.player)} is withdrawn for two no-shows in a row."
+            case e.PlayerReinstated():
+                yield f"{_who(event.player)} is back in the tournament."
+
+    def _entry_details(self, player: int) -> str:
+        again = " again" if player in self.t.entries else ""
+        if self.t.status != "open":
+            return f"{again} for the next round" + ("" if player in self.t.field else ", seeded last")
+        return again + (", and has yet to check in" if self.t.definition.check_in_minutes else "")
+
+    def _seed(self, given: int | None) -> str:
+        """Given seeds only put players in order, so a lone 7 starts as seed 1."""
+        if not given:
+            return "unseeded"
+        first, last = bisect_left(self._given_seeds, given) + 1, bisect_right(self._given_seeds, given)
+        if first < last:
+            return f"one of seeds {first} to {last}, since several players were given seed {given}"
+        return f"seed {first}" + ("" if first == given else f" (given as {given})")
+
+    @cached_property
+    def _given_seeds(self) -> list[int]:
+        return sorted(filter(None, (self.after.entries[player].seed for player in self.after.field)))
+
+    def _of_tournament(self, event: e.Event) -> Iterator[str]:
+        t = self.t
+        match event:
+            case e.TournamentEdited():
+                yield from descriptions.changes(t.definition.as_fields(), event.definition.as_fields())
+                yield descriptions.length(event.definition)
+            case e.TournamentStarted():
+                yield "The tournament starts. Its first duels open at once, and their start windows run."
+            case e.TournamentPaused():
+                yield "No duel opens until you resume. Open ones go on, and a no-show meanwhile is replayed."
+            case e.TournamentResumed():
+                yield "The tournament goes on, and the duels that were held back open at once."
+            case e.TournamentCancelled():
+                yield "The tournament is cancelled, with no champion. This cannot be undone."
+                yield from ["Every duel of it that is not over is voided."] if t.is_under_way else []
+            case e.TournamentFinished():
+                yield f"The tournament ends, with {_who(event.champion)} as champion."
+            case e.StageOpened():
+                yield f"Stage {event.stage} opens, with {len(event.seeds):,} players."
+            case e.StageReopened():
+                later = ", and the stages after it are undone" if event.stage < len(t.stages) else ""
+                yield f"Stage {event.stage} is open again{later}."
+                yield from [f"{_who(t.champion)} is no longer the champion."] if t.champion else []
