@@ -1,9 +1,16 @@
+import re
+from datetime import timedelta
+
 import pytest
+from django.conf import settings
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from tests.api import Api
-from tests.tournaments.evening import Evening
+from tests.helpers import duelctl
+from tests.tournaments.evening import Evening, wait
 from tournaments import selectors
 
 pytestmark = pytest.mark.django_db
@@ -49,7 +56,7 @@ def test_a_first_game_shows_on_no_page(client, ada, bob):
     assert all("5,000" in client.get(path).text for path in ("/", "/players/ada"))
 
 
-@pytest.mark.parametrize("path", ["/", "/players/ada", "/leaderboard"])
+@pytest.mark.parametrize("path", ["/", "/players/ada", "/leaderboard", "/tournaments", "/duels"])
 def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
     def queries_after_meeting(*names):
         for rival in map(Api.of, names):
@@ -76,7 +83,15 @@ def test_the_leaderboard_has_the_best_first(client, olga):
 
 def test_the_rules_keep_their_marks_and_limits(client):
     page = client.get("/rules").text
-    for words in ("dealer‡", "1 minute‡", "3:2†", "15 minutes", "how long the first game took", "database"):
+    for words in (
+        "dealer‡",
+        "1 minute‡",
+        "3:2†",
+        "15 minutes",
+        "Any open page",
+        "how long the first game took",
+        "database",
+    ):
         assert words in page
 
 
@@ -99,3 +114,71 @@ def test_a_failure_gets_our_page_without_the_database(client, ada, monkeypatch):
     assert (response.status_code, len(captured)) == (500, 0)
     assert "Something went wrong" in response.text
     assert "private" not in response.text
+
+
+def lobby_of(api, language="en"):
+    client = Client(headers={"Accept-Language": language})
+    client.force_login(api.player)
+    return client.get("/").text
+
+
+def records(page):
+    return ["".join(record) for record in re.findall(r"(\d)\N{EN DASH}(\d)\N{EN DASH}(\d)", page)]
+
+
+def test_the_leaderboard_counts_rated_duels_and_the_profile_says_what_it_counts(client, olga, ada, bob):
+    Evening(olga, [ada, bob]).play_out()
+    friendly = ada.open(bob)
+    bob.play(friendly), ada.leave(friendly)
+    assert records(client.get("/leaderboard").text) == ["100", "001"]
+    assert records(client.get("/players/ada").text.partition("friendlies too. In rated duels")[2]) == ["100"]
+    assert ada.get("/players/ada").items() >= {"wins": 1, "losses": 1}.items()
+
+
+def test_a_member_is_in_only_once_checked_in(clock, olga, ada):
+    starts_at = (timezone.now() + timedelta(minutes=30)).isoformat()
+    evening = Evening(olga, [ada], start=False, starts_at=starts_at, check_in_minutes=10)
+
+    def said():
+        texts = ("Check-in opens:", f'data-post="{evening.path}/check-in"', "You are in")
+        return [text in lobby_of(ada) for text in texts]
+
+    assert said() == [True, False, False]
+    wait(clock, 20 * 60)
+    assert said() == [False, True, False]
+    ada.post(f"{evening.path}/check-in")
+    assert said() == [False, False, True]
+
+
+def test_a_full_tournament_does_not_say_that_entries_are_open(client, olga):
+    Evening(olga, 2, start=False, max_players=2)
+    assert re.findall(r'class="badge open">([^<]+)', client.get("/").text) == ["Full"]
+
+
+def test_an_inviter_is_told_what_became_of_each_table(clock, ada, bob):
+    def news():
+        return set(re.findall(r"(?:bob|expired:|voided:) \w[^<·]*\w", lobby_of(ada)))
+
+    accepted, declined, _ignored = (ada.post("/duels", {"opponent": "bob"})["id"] for _ in range(3))
+    assert news() == {"bob has not answered yet"}
+    bob.post(f"/duels/{accepted}/join"), bob.post(f"/duels/{declined}/decline")
+    wait(clock, settings.INVITE_SECONDS)
+    assert news() == {
+        "bob accepted",
+        "bob declined, so anyone may join",
+        "bob did not answer in time, so anyone may join",
+    }
+    duelctl("duel", "void", accepted, "--reason", "Wrong table")
+    wait(clock, settings.RULES.start_seconds)
+    assert news() == {"voided: Wrong table", "expired: nobody took the second seat"}
+
+
+def test_a_withdrawn_player_is_told_why_and_not_called(olga, ada, bob):
+    started, unstarted = Evening(olga, [ada, bob]), Evening(olga, [ada, bob])
+    ada.play(started.duel_of("ada"))
+    bob.post(f"{started.path}/withdraw"), bob.post(f"{unstarted.path}/withdraw")
+    page = lobby_of(bob)
+    assert "your turn" not in page
+    assert "no longer counts for the tournament" in page
+    assert "voided: The match was decided without it." in page
+    assert "incontro è stato deciso senza" in lobby_of(bob, "it")
