@@ -3,9 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_pages import in_minutes
-from tests.server import PASSWORD
-from tests.tournaments.evening import Evening
+from tests.browser.playing import signed_in
+from tests.tournaments.evening import Evening, in_minutes
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
 
@@ -16,19 +15,9 @@ def olga(site):
     return site.players("olga", staff=True)[0]
 
 
-def signed_in(browsers, player, path="/"):
-    page = browsers.open()
-    page.goto(f"/login?next={path}")
-    page.get_by_label("Username").fill(player.name)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url(browsers.site.url + path)
-    return page
-
-
 def test_two_lobbies_follow_tables_and_tournaments(site, olga, browsers):
-    ada, [bob] = site.sign_up("ada"), site.players("bob")
-    own, visitor = signed_in(browsers, ada), browsers.open()
+    own, ada = signed_in(browsers, "ada")
+    visitor, bob = browsers.open(), site.sign_up("bob")
     visitor.goto("/")
     mine, tables = own.locator("#my-duels"), visitor.locator("#tables")
 
@@ -58,33 +47,28 @@ def test_two_lobbies_follow_tables_and_tournaments(site, olga, browsers):
         expect(page.locator("#tournaments")).to_contain_text("The hall is flooded")
 
 
-@pytest.mark.parametrize(
-    "waking",
-    [
-        "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))",
-        "document.dispatchEvent(new Event('visibilitychange'))",
-    ],
-    ids=["back", "sleep"],
-)
-def test_a_page_catches_up_when_it_is_seen_again(site, olga, browsers, waking):
-    ada, bob = site.players("ada", "bob")
+def test_a_page_catches_up_after_back_and_after_sleep(site, browsers):
+    ada, bob = site.serve(DUELS_RATE_LIMITS="off").players("ada", "bob")
     page = browsers.open()
     page.add_init_script("delete window.SharedWorker")  # so that the page's own stream can be cut off
     page.route("**/api/v1/live?*", lambda route: route.abort())
     page.goto("/players/ada")
-    expect(page.locator("#page-duels")).to_contain_text("No duel has finished yet")
-    duel = ada.post("/duels/quick")["id"]
-    bob.post("/duels/quick")
-    ada.play(duel), bob.leave(duel)
-    page.evaluate(waking)
-    expect(page.locator("#page-duels")).to_contain_text("Won")
-    expect(page.locator("#rating svg")).to_be_visible()
+    back = "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
+    waking = "document.dispatchEvent(new Event('visibilitychange'))"
+    for played, seen_again in enumerate([back, waking], start=1):
+        duel = ada.post("/duels/quick")["id"]
+        bob.post("/duels/quick")
+        ada.play(duel), bob.leave(duel)
+        page.evaluate(seen_again)
+        expect(page.locator(".result.won")).to_have_count(played)
+        expect(page.locator("#rating circle")).to_have_count(played + 1)
 
 
 def test_a_slip_of_the_hand_costs_no_place(site, olga, browsers):
-    ada = site.sign_up("ada")
+    page, _ = signed_in(browsers, "ada")
     evening = Evening(olga, [], start=False, starts_at=in_minutes(60), check_in_minutes=90)
-    page, posts, questions = signed_in(browsers, ada, evening.path), [], []
+    page.goto(evening.path)
+    posts, questions = [], []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url.split("/")[-1]))
     page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
 

@@ -1,5 +1,4 @@
 import json
-from datetime import UTC, datetime, timedelta
 from itertools import product
 
 import pytest
@@ -9,7 +8,7 @@ from tests.browser.checks import WIDTHS, assert_accessible, assert_fits
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.helpers import eventually
 from tests.server import PASSWORD
-from tests.tournaments.evening import Evening
+from tests.tournaments.evening import Evening, in_minutes
 from tests.tournaments.rules.hall import DOUBLE, KNOCKOUT, LEAGUE, SWISS
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
@@ -80,10 +79,6 @@ def start(olga, players, *stages, duels=0, **fields):
         play(evening, match)
         eventually(lambda match=match: match not in evening.playing)
     return evening
-
-
-def in_minutes(minutes):
-    return (datetime.now(UTC) + timedelta(minutes=minutes)).isoformat()
 
 
 def tournaments_in_every_state(olga, players):
@@ -198,6 +193,7 @@ def show_on_projector(page, path, picture, name):
     picture(page, f"{name}-projector", whole=False)
     board = page.locator("#board")
     assert board.evaluate("b => b.scrollHeight <= b.clientHeight && b.scrollWidth <= b.clientWidth"), name
+    assert board.evaluate("b => b.clientHeight > 0.75 * innerHeight"), name
     assert board.evaluate("b => parseFloat(b.style.fontSize)") >= 15, name
 
 

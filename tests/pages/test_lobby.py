@@ -1,16 +1,14 @@
 import re
-from datetime import timedelta
 
 import pytest
 from django.conf import settings
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from tests.api import Api
 from tests.helpers import duelctl
-from tests.tournaments.evening import Evening, wait
+from tests.tournaments.evening import Evening, in_minutes, wait
 from tournaments import selectors
 
 pytestmark = pytest.mark.django_db
@@ -69,6 +67,7 @@ def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
         return len(queries)
 
     client.force_login(ada.player)
+    client.get(path)  # which renews the session
     assert queries_after_meeting("r1") == queries_after_meeting("r2", "r3", "r4") <= 20
 
 
@@ -136,8 +135,7 @@ def test_the_leaderboard_counts_rated_duels_and_the_profile_says_what_it_counts(
 
 
 def test_a_member_is_in_only_once_checked_in(clock, olga, ada):
-    starts_at = (timezone.now() + timedelta(minutes=30)).isoformat()
-    evening = Evening(olga, [ada], start=False, starts_at=starts_at, check_in_minutes=10)
+    evening = Evening(olga, [ada], start=False, starts_at=in_minutes(30), check_in_minutes=10)
 
     def said():
         texts = ("Check-in opens:", f'data-post="{evening.path}/check-in"', "You are in")

@@ -1,15 +1,13 @@
 import html
 import json
 import re
-from datetime import timedelta
 
 import pytest
 from django.test import Client
-from django.utils import timezone
 
 from duels.players import accounts, mentions
 from tests.helpers import duelctl
-from tests.tournaments.evening import Evening, wait
+from tests.tournaments.evening import Evening, in_minutes, wait
 from tests.tournaments.rules.hall import DOUBLE, KNOCKOUT, LEAGUE, SWISS
 from tournaments.layout.cards import card
 from tournaments.shapes import Match
@@ -59,8 +57,7 @@ def test_every_view_is_drawn_from_start_to_champion(client, olga, stages, player
 
 
 def test_entering_and_checking_in_are_offered_in_their_time(clock, olga, ada, bob, eve):
-    starts_at = (timezone.now() + timedelta(minutes=30)).isoformat()
-    evening = Evening(olga, [ada], start=False, starts_at=starts_at, check_in_minutes=10, max_players=2)
+    evening = Evening(olga, [ada], start=False, starts_at=in_minutes(30), check_in_minutes=10, max_players=2)
     assert f"{evening.path}/enter" in seen_by(bob, evening).text
     bob.post(f"{evening.path}/enter")
     assert "is full" in seen_by(eve, evening).text
@@ -158,7 +155,7 @@ def test_withdrawing_asks_first_and_says_what_it_costs(olga, fields, words):
 
 
 def test_the_server_says_why_it_cancelled_in_the_readers_language(client, clock, olga):
-    evening = Evening(olga, 1, start=False, starts_at=(timezone.now() + timedelta(minutes=1)).isoformat())
+    evening = Evening(olga, 1, start=False, starts_at=in_minutes(1))
     assert evening.get()["cancellation"] is None
     wait(clock, 60)
     assert evening.get()["cancellation"] == {"reason": "There were fewer than two players at the start."}

@@ -1,5 +1,7 @@
 """A tournament driven through the API, with the worker's tasks called by hand."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from duels.models import Heartbeat
@@ -21,6 +23,10 @@ def wait(clock, seconds):
     clock.shift(seconds)
     Heartbeat.objects.update(at=timezone.now())
     work()
+
+
+def in_minutes(minutes):
+    return (timezone.now() + timedelta(minutes=minutes)).isoformat()
 
 
 class Evening:

@@ -1,12 +1,10 @@
 """What `GET /me` says waits for a player."""
 
-from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
 from tests.api import Api
-from tests.tournaments.evening import Evening, wait
+from tests.tournaments.evening import Evening, in_minutes, wait
 from tournaments import selectors
 
 pytestmark = pytest.mark.django_db
@@ -34,8 +32,7 @@ def test_only_its_own_player_hears_of_a_game_and_its_grace(clock, ada, bob):
 
 
 def test_check_in_is_asked_for_from_when_it_opens_until_it_is_done(clock, olga, ada, bob):
-    starts_at = (timezone.now() + timedelta(minutes=30)).isoformat()
-    evening = Evening(olga, [ada, bob], start=False, starts_at=starts_at, check_in_minutes=10)
+    evening = Evening(olga, [ada, bob], start=False, starts_at=in_minutes(30), check_in_minutes=10)
     Evening(olga, [ada], start=False)
     assert mine(ada, "check_ins") == [[]]
     wait(clock, 20 * 60)
