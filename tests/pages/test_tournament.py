@@ -264,3 +264,12 @@ def test_a_struck_through_name_says_why(client, olga):
     evening = Evening(olga, 4, LEAGUE)
     evening["p4"].post(f"{evening.path}/withdraw")
     assert "p4</a></span> <small>withdrew</small>" in client.get(evening.path).text
+
+
+@pytest.mark.parametrize("view", ["", "?projector"])
+def test_no_match_is_live_in_a_cancelled_tournament(client, olga, view):
+    evening = Evening(olga, 2)
+    marks = ("<span>live<", "match playing")
+    assert all(mark in client.get(evening.path + view).text for mark in marks)
+    duelctl("tournament", "cancel", evening.id, "--reason", "Closing time")
+    assert not any(mark in client.get(evening.path + view).text for mark in marks)

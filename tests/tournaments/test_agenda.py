@@ -1,6 +1,5 @@
 """What `GET /me` says waits for a player."""
 
-
 import pytest
 
 from tests.api import Api

@@ -21,9 +21,10 @@ def board(now: Snapshot, asked: QueryDict, *, player: str) -> str:
     query = _shared_part(asked, player)
 
     def draw() -> str:
+        context = _entrants(now.full, player, query)
         if "projector" in query:
-            return render_to_string("tournaments/board_projected.html", _projected(now.full, query))
-        context = _whole(now.full, player, query) | {"rules": explain(now.state)}
+            return render_to_string("tournaments/board_projected.html", context | _projected(now.full, query))
+        context |= _whole(now.full, player, query) | {"rules": explain(now.state)}
         return render_to_string("tournaments/board.html", context)
 
     return _boards.get((now.state.id, now.version, get_language(), query.urlencode()), draw)
@@ -51,12 +52,12 @@ def _whole(full: Full, player: str, query: QueryDict) -> dict[str, Any]:
     is_one_table = len(stages) == 1 and stages[0].parts[0].table and not stages[0].parts[0].title
     has_places = full.tournament.status == "finished" and not is_one_table and not player
     places = layout.places(full, player, query) if has_places else None
-    return _entrants(full, player, query) | {"stages": stages, "places": places, "links": True}
+    return {"stages": stages, "places": places, "links": True}
 
 
 def _projected(full: Full, query: QueryDict) -> dict[str, Any]:
     stage = next(iter(layout.stages(full, query=query)), None)
     if not stage or not stage.parts:
-        return _entrants(full, "", query)
+        return {}
     format = full.tournament.stages[len(full.stages) - 1]["format"]
     return {"panes": projector.panes(stage, format), "groups": stage.groups, "format": format}
