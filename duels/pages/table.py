@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from duels import selectors
+from duels.pages import reasons
 from duels.rules.settings import BOXES, CHIPS
 from ledger.store import NoSuchStream
 
@@ -14,4 +15,10 @@ def duel(request: HttpRequest, id: str) -> HttpResponse:
         shown = selectors.shown(selectors.state(id))
     except NoSuchStream:
         raise Http404 from None
-    return render(request, "duels/duel.html", {"duel": shown, "chips": CHIPS, "boxes": range(1, BOXES + 1)})
+    context = {
+        "duel": shown,
+        "chips": CHIPS,
+        "boxes": range(1, BOXES + 1),
+        "translated_reasons": [(reason, reasons.translated(reason)) for reason in reasons.SERVERS_OWN],
+    }
+    return render(request, "duels/duel.html", context)

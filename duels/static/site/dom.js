@@ -30,6 +30,8 @@ export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export function showLocalTimes(within = document) {
   for (const time of $$("time[datetime]", within)) {
     const style = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-    time.textContent = new Date(time.dateTime).toLocaleString(language, style);
+    const moment = new Date(time.dateTime);
+    if (moment.getFullYear() !== new Date().getFullYear()) style.year = "numeric";
+    time.textContent = moment.toLocaleString(language, style);
   }
 }

@@ -1,7 +1,10 @@
 // How a duel ended, and how each of its games did.
 
-import { element, fill, me, number } from "../site/dom.js";
+import { $, element, fill, me, number } from "../site/dom.js";
 import { button, heading, line, link, row, wayOut } from "./parts.js";
+
+// The server's own reasons for a void. An operator's are shown as they were typed.
+const translated = new Map(JSON.parse($("#reasons").textContent));
 
 export function result({ duel, games }, actions) {
   const mayRematch = duel.players.includes(me) && duel.players.length === 2;
@@ -33,7 +36,7 @@ function verdict({ result, cancellation }) {
 function whyCancelled({ cancellation: { cause, reason }, players: [name] }) {
   if (cause === "opener") return fill(gettext("%(name)s closed it before anyone joined."), { name });
   if (cause === "expired") return gettext("Nobody took the second seat in time.");
-  return reason ? fill(gettext("It does not count. Reason: %(reason)s"), { reason }) : gettext("It does not count.");
+  return reason ? fill(gettext("It does not count. Reason: %(reason)s"), { reason: translated.get(reason) ?? reason }) : gettext("It does not count.");
 }
 
 export function gameEnding({ player, end, score, penalty }) {
