@@ -93,6 +93,21 @@ def test_the_first_game_reaches_its_player_alone_until_the_duel_is_over(site, ne
     assert [after.next("duel"), after.next("game"), after.next("game")] == [shown[-1], game, second]
 
 
+def test_a_past_guests_new_name_does_not_betray_a_hidden_step(site, new_players):
+    ada, guest = new_players(2)
+    duel = ada.post("/duels", {"opponent": guest.name})["id"]
+    guest.post(f"/duels/{duel}/decline")
+    game = ada.start(duel)
+    watcher, own = (Listener(viewer, f"/duels/{duel}/live") for viewer in (site.anyone, ada))
+    watcher.next("duel")
+    eventually(lambda: own.latest("game"))
+    site.duelctl("player", "rename", guest.name, "renamed")
+    move(ada, duel, game)
+    eventually(lambda: own.latest("game")["step"])
+    ada.act(duel, "leave")
+    assert watcher.next("duel")["games"] == {ada.name: "finished"}
+
+
 def test_a_newcomer_gets_a_fresh_clock_and_its_ticking_is_no_news(new_players):
     [ada] = new_players(1)
     duel = ada.open()
