@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from tournaments.shapes import Entry, Full, Match, Standing, Tournament
@@ -54,7 +55,7 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
     # Until a bracket is played out, it says more than ranks by the round reached so far.
     is_one_table = len(full.stages) == 1 and "elimination" not in full.tournament.stages[0]["format"]
     if full.tournament.status == "finished" and not is_one_table:
-        yield from ("Standings", *standings(full.standings, with_tiebreaks=False))
+        yield from ("Standings", *standings(full.standings, is_table=False))
 
 
 def title(name: str) -> str:
@@ -85,16 +86,24 @@ def _pairing(match: Match) -> str:
     return " v ".join(player or "?" for player in match.players)
 
 
+def with_starting_seeds(found: Sequence[Entry]) -> list[Entry]:
+    """Given seeds only put players in order, so a lone 7 starts as seed 1."""
+    return [replace(entry, seed=entry.seed and seed) for seed, entry in enumerate(found, start=1)]
+
+
 def entries(found: Sequence[Entry]) -> list[str]:
-    rows = [(e.seed, e.player, "checked in" * e.checked_in) for e in found]
+    rows = [(e.seed, e.player, "checked in" * e.checked_in) for e in with_starting_seeds(found)]
     return _columns([("Seed", "Player", ""), *rows]) if rows else ["Nobody is entered."]
 
 
-def standings(lines: Sequence[Standing], *, with_tiebreaks: bool = True) -> list[str]:
-    tiebreaks = list(lines[0].tiebreaks) if with_tiebreaks and lines else []
-    header = ("Rank", "Player", "W", "D", "L", "Points", *map(title, tiebreaks))
+def standings(lines: Sequence[Standing], *, is_table: bool = True) -> list[str]:
+    """Points and tie-breaks are left out where they decide nothing."""
+    deciders = ["points", *lines[0].tiebreaks] if is_table and lines else []
+    header = ("Rank", "Player", "W", "D", "L", *map(title, deciders))
     rows = [
-        (x.rank, _with_status(x), x.wins, x.draws, x.losses, x.match_points, *map(x.tiebreaks.get, tiebreaks))
+        (x.rank, _with_status(x), x.wins, x.draws, x.losses, x.match_points, *x.tiebreaks.values())[
+            : len(header)
+        ]
         for x in lines
     ]
     return _columns([header, *rows])

@@ -17,7 +17,7 @@ THINGS_CHANGED = (
 
 
 class Ticket(NamedTuple):
-    """What a Review page sends back with Confirm: a key of its own, and digests of what it showed."""
+    """What a Review page sends back with Confirm: a key that counts once, and digests of what it showed."""
 
     key: str
     fields: str
@@ -52,7 +52,7 @@ def review(form: DecisionForm) -> Review:
     if not told:
         form.add_error(None, form.if_nothing_changes)
         return Review()
-    return Review(told, Ticket(operations.new_key(), _fields_digest(form), _digest(told)))
+    return Review(told, Ticket(_key(form), _fields_digest(form), _digest(told)))
 
 
 def confirm(form: DecisionForm, sent: Ticket) -> LogEntry | Review:
@@ -71,6 +71,13 @@ def confirm(form: DecisionForm, sent: Ticket) -> LogEntry | Review:
 
 def done(sent: Ticket | None, operator: int | None) -> LogEntry | None:
     return LogEntry.objects.filter(key=sent.key, by_id=operator).first() if sent else None
+
+
+def _key(form: DecisionForm) -> str:
+    """The same for one decision opened in two tabs, and new again once the log has grown."""
+    latest = LogEntry.objects.order_by("id").values_list("key", flat=True).last()
+    subject = form.subject and form.subject.pk
+    return _digest((latest, form.operator.pk, form.title, subject, _fields_digest(form)))
 
 
 def _fields_digest(form: DecisionForm) -> str:

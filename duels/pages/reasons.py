@@ -8,6 +8,7 @@ SERVERS_OWN = (
     gettext_noop("The match was decided without it."),
     gettext_noop("A clock ran out across an outage."),
     gettext_noop("A start window ran out across a pause."),
+    gettext_noop("The site was restored from a backup."),
 )
 
 

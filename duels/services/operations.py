@@ -95,7 +95,7 @@ def operation(
 ) -> Iterator[Operation]:
     """`by` is None for the command line. What players do for themselves is not logged."""
     request = _request.get()
-    key, is_preview = (request.key, request.is_preview) if request else (new_key(), False)
+    key, is_preview = (request.key, request.is_preview) if request else (secrets.token_hex(16), False)
     op = Operation(about, note(reason, by, required=needs_reason), key, is_preview=is_preview)
     op.concerns([by.pk] if by else [])
     if request and is_preview:
@@ -124,10 +124,6 @@ def preview(service: Callable[[], object]) -> list[str]:
 def confirm(service: Callable[[], object], *, told: list[str], key: str) -> None:
     """Does what a preview told of, or nothing. A key counts once, and is then that of the log's entry."""
     _call(service, _Request(is_preview=False, key=key, told=told))
-
-
-def new_key() -> str:
-    return secrets.token_hex(16)
 
 
 def _call(service: Callable[[], object], request: _Request) -> None:

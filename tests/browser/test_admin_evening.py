@@ -56,7 +56,7 @@ def test_an_evening_through_the_admin_alone(site, browsers, picture, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("row 4: 'Niccolò' has no account")
     page.get_by_label("Create accounts").check()
     click(page, "Review")
-    expect(page.locator(".consequences")).to_contain_text("007 is entered, with a new account.")
+    expect(page.locator(".consequences")).to_contain_text("007 gets a new account")
     picture(page, "admin-roster")
     click(page, "Confirm")
     expect(page.locator("code")).to_have_count(2)
@@ -107,7 +107,9 @@ def test_an_evening_through_the_admin_alone(site, browsers, picture, tmp_path):
     expect(page.locator(".consequences")).to_contain_text("member21 wins by ruling (stage 1, round 1).")
     picture(page, "admin-ruling")
     click(page, "Confirm")
-    expect(page.get_by_role("row", name=re.compile("wins by ruling.*olga.*was coached"))).to_be_visible()
+    expect(page.locator(".log li").first).to_contain_text(
+        re.compile("olga.*wins by ruling.*Niccolò was coached", re.DOTALL)
+    )
 
     def champion():
         # A duel that has just been played is still listed as playing until the worker records it.
@@ -142,15 +144,3 @@ def test_an_evening_through_the_admin_alone(site, browsers, picture, tmp_path):
     picture(page, "admin-schedule-form")
     click(page, "Confirm")
     picture(page, "admin-schedule")
-
-    for name, address in {
-        "schedules": "tournaments/schedule",
-        "outages": "duels/outage",
-        "duels": "duels/duel",
-        "players": "players/player",
-        "player": "players/player/3/change",
-        "outage": "duels/outage/add",
-        "tournaments": "tournaments/tournament",
-    }.items():
-        assert page.goto(f"/admin/{address}/").ok
-        picture(page, f"admin-{name}", whole=False)

@@ -12,6 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from config.backups import lines, saving
+from duels.logbook.models import LogEntry
 from duels.models import Heartbeat, Outage
 from duels.players import accounts, bots
 from duels.players.models import Player
@@ -28,7 +29,7 @@ from tournaments.services import schedules
 
 REBUILT = {"ledger.Stream", "duels.Tally"}  # and every registered projection
 LEFT_OUT = {
-    "admin.LogEntry": "Operators' decisions are in the ledger.",
+    "admin.LogEntry": "Unused: operators have a log of their own.",
     "auth.Group": "Unused: staff can use the whole admin.",
     "auth.Permission": "Made by migrating.",
     "contenttypes.ContentType": "Made by migrating.",
@@ -127,6 +128,9 @@ def test_a_site_at_rest_comes_back_row_for_row(db, clock, file, settings, monkey
     duelctl("backup", file)
     empty_the_site()
     assert duelctl("restore", file, "--json")["voided"] == []
+    restore = LogEntry.objects.latest("id")
+    assert restore.title == "Restore a backup"
+    restore.delete()
     assert everything() == before
 
 
@@ -218,7 +222,7 @@ def test_a_spoiled_file_is_refused(saved, spoil, saying):
         (setting({"type": "card_dealt"}, data="{}"), "hash does not match"),
         (setting({"is": "seed"}, secret="0" * 64), "does not match the commitment"),
         (without({"is": "seed"}), "lacks the seed"),
-        (without({"version": 2}), "event is missing"),
+        (without({"is": "event", "version": 2}), "event is missing"),
         (lambda content: without({"is": "player"})(without({"is": "token"})(content)), "has no account"),
     ],
 )

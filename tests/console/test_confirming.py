@@ -39,7 +39,7 @@ def test_a_change_in_the_last_instant_undoes_the_whole_operation(olga):
     told = operations.preview(withdraw)
     cup.win("p1")
     with refused("wrong_status", "Things have changed"):
-        operations.confirm(withdraw, told=told, key=operations.new_key())
+        operations.confirm(withdraw, told=told, key="a key")
     assert cup.all("entries")[0]["status"] == "entered"
 
 

@@ -94,6 +94,7 @@ API = [
 ]
 PAGES = [
     *(get(path, everyone(200)) for path in ("", "lobby/fragment", "leaderboard", "rules", "players/ada")),
+    *(get(path, everyone(200)) for path in ("duels", "tournaments", "schedules")),
     get("duels/{duel}", everyone(200)),
     get("tournaments/{cup}", everyone(200)),
     get("tournaments/{cup}/fragment", everyone(200)),

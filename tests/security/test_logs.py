@@ -35,7 +35,7 @@ def fail_quoting(*arguments, **named):
 
 def test_a_failure_on_a_password_link_does_not_log_its_token(log, browser, ada):
     link = accounts.password_link(ada.player)
-    with mock.patch("django.contrib.auth.tokens.PasswordResetTokenGenerator.check_token", fail_quoting):
+    with mock.patch("duels.players.links.Tokens.check_token", fail_quoting):
         assert browser.get(link).status_code == 500
     assert "Internal Server Error: /password/..." in log()
     assert link.rpartition("/")[2] not in log()

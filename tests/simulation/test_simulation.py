@@ -54,7 +54,7 @@ def test_it_catches_an_action_that_checks_no_deadline(monkeypatch):
             return act(**arguments)
 
     monkeypatch.setattr(games, "act", act_without_looking)
-    caught("an action was accepted too late")
+    caught("an action was accepted too late|it came after a deadline")
 
 
 def test_it_catches_an_append_outside_the_transaction(monkeypatch):

@@ -1,16 +1,18 @@
 """The admin's first page: what needs attention."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from duels import selectors as duel_selectors
 from duels.admin import sentences
-from duels.admin.paging import paged
 from duels.logbook import entries as log
 from duels.models import Outage
+from duels.pages.paging import page_of
 from tournaments import selectors
 from tournaments.admin.holding_up import holding_up
 from tournaments.models import Schedule
@@ -22,24 +24,21 @@ ROWS = 12
 def front_page(request: HttpRequest) -> HttpResponse:
     now, swept_at = timezone.now(), duel_selectors.last_sweep()
     unfinished = selectors.search(unfinished=True).order_by("starts_at", "created_at", "id")
-    lists = {
+    lists: dict[str, QuerySet[Any]] = {
         "running": unfinished.exclude(status="open"),
         "coming": unfinished.filter(status="open"),
         "outages": Outage.objects.filter(until__gt=now - timedelta(days=7)).order_by("-until", "-id"),
         "schedules": Schedule.objects.exclude(next_slot=None).order_by("name", "id"),
     }
-    pages = {name: paged(request, rows, name=name, size=ROWS) for name, rows in lists.items()}
+    pages = {name: page_of(rows.__getitem__, ROWS, request.GET, name) for name, rows in lists.items()}
+    reasons = sentences.linked([outage.reason for outage in pages["outages"]])
     context = {
         "title": "What needs attention",
         "swept_at": swept_at,
         "is_sweeping": swept_at and now - swept_at < timedelta(seconds=duel_selectors.SWEEP_FRESH_SECONDS),
         "holding_up": holding_up(request),
-        "next_runs": shown_schedules(list(pages["schedules"].page)),
-        "outage_reasons": zip(
-            pages["outages"].page,
-            sentences.linked([row.reason for row in pages["outages"].page]),
-            strict=True,
-        ),
+        "next_runs": shown_schedules(pages["schedules"].items),
+        "outage_reasons": zip(pages["outages"], reasons, strict=True),
         "log": sentences.lines(log.newest()[:5]),
     }
     return admin.site.index(request, context | pages)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from duels import selectors as duel_selectors
-from duels.admin.paging import Paged, paged
 from duels.models import Seat
+from duels.pages.paging import Page, page_of
 from duels.shapes import Duel
 from tournaments.models import OpenDuel, Tournament
 
@@ -19,12 +19,16 @@ class HoldUp(NamedTuple):
     tournament: str | None
 
 
-def holding_up(request: HttpRequest, tournament_id: str | None = None) -> tuple[list[HoldUp], Paged]:
+def holding_up(request: HttpRequest, tournament_id: str | None = None) -> Page[HoldUp]:
     open_duels = OpenDuel.objects.filter(**{"tournament_id": tournament_id} if tournament_id else {})
     seats = Seat.objects.filter(duel__in=open_duels.values("duel_id"), to_play=True)
     in_order = seats.order_by("duel__opened_at", "duel_id", "player_id")
-    found = paged(request, in_order.values_list("duel_id", "player__username"), name="holding-up", size=ROWS)
-    duels = {duel.id: duel for duel in duel_selectors.duels([duel for duel, _ in found.page])}
-    tournaments = Tournament.objects.filter(id__in=[duel.tournament for duel in duels.values()])
-    names = dict(tournaments.values_list("id", "name"))
-    return [HoldUp(name, duels[id], names.get(duels[id].tournament or "")) for id, name in found.page], found
+
+    def read(part: slice) -> list[HoldUp]:
+        found = list(in_order.values_list("duel_id", "player__username")[part])
+        duels = {duel.id: duel for duel in duel_selectors.duels([id for id, _ in found])}
+        tournaments = Tournament.objects.filter(id__in=[duel.tournament for duel in duels.values()])
+        names = dict(tournaments.values_list("id", "name"))
+        return [HoldUp(player, duels[id], names.get(duels[id].tournament or "")) for id, player in found]
+
+    return page_of(read, ROWS, request.GET, "holding-up")

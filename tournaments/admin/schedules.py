@@ -1,6 +1,7 @@
 import calendar
 import re
 from datetime import date, time
+from functools import partial
 from typing import Any, ClassVar
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -13,7 +14,7 @@ from django.utils import timezone
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
 from duels.admin.decisions import DecisionForm, Reason
-from duels.admin.paging import paged
+from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.rules.refusals import Invalid
 from tournaments import drawing, selectors, shapes
@@ -139,17 +140,17 @@ class ScheduleAdmin(ConsoleAdmin):
 
     def page_context(self, request: HttpRequest, subject: Schedule) -> dict[str, Any]:
         season = Season(request.GET)
+        days = season.days()
+        lines = partial(selectors.part_of_season, subject, since=days.get("since"), until=days.get("until"))
         made = selectors.search().filter(schedule=subject.id).order_by("-starts_at", "id")
         skipped = subject.slots.filter(tournament=None).order_by("-starts_at")
         return {
             "about": descriptions.described(subject.timetable.tournament),
             "runs": _local(selectors.shown_schedule(subject)),
-            "made": paged(request, made, name="made", size=ROWS),
-            "skipped": paged(request, skipped, name="skipped", size=5),
+            "made": page_of(made.__getitem__, ROWS, request.GET, "made"),
+            "skipped": page_of(skipped.__getitem__, 5, request.GET, "skipped"),
             "season_form": season,
-            "season": paged(
-                request, selectors.season(subject, **season.days()), name="season", size=5 * ROWS
-            ),
+            "season": page_of(lines, 5 * ROWS, request.GET, "season"),
             "log": sentences.latest_about("schedule", subject.id),
         }
 

@@ -7,8 +7,8 @@ from django.utils.http import content_disposition_header
 
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin, operator_of
-from duels.admin.paging import paged
 from duels.logbook import references
+from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.services import credentials
 from tournaments import drawing, exports, layout, models, selectors
@@ -44,17 +44,16 @@ class TournamentAdmin(ConsoleAdmin):
     def page_context(self, request: HttpRequest, subject: models.Tournament) -> dict[str, Any]:
         full, query = selectors.full(subject.id), request.GET.get("player", "")
         player = layout.player_named(full, query)
-        standings = [line for line in full.standings if not player or line.player == player]
-        entries = [entry for entry in full.entries if not player or entry.player == player]
+        entries = [e for e in drawing.with_starting_seeds(full.entries) if player in ("", e.player)]
         return {
             "t": full.tournament,
             "longest": drawing.duration(full.tournament.longest_seconds),
             "formats": [layout.format_name(stage["format"]) for stage in full.tournament.stages],
             "player": player,
             "query": query,
-            "entries": paged(request, entries, name="entries", size=ROWS),
-            "stages": layout.stages(full, player),
-            "standings": paged(request, standings, name="overall", size=ROWS),
+            "entries": page_of(entries.__getitem__, ROWS, request.GET, "entries"),
+            "stages": layout.stages(full, player, request.GET),
+            "places": layout.places(full, player, request.GET),
             "holding_up": holding_up(request, subject.id),
             "log": sentences.latest_about("tournament", subject.id),
             "may_rule": subject.status in RULED_STATUSES,

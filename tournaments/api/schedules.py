@@ -30,5 +30,5 @@ class Season(Endpoint):
     @describe("schedules_standings", "Its season table", Page[shapes.SeasonStanding], query=SeasonQuery)
     def get(self, request: Request, id: str) -> Response:
         query = read_query(request, SeasonQuery)
-        table = selectors.season(selectors.schedule(id), query.get("since"), query.get("until"))
-        return Response(page_by_position(request, lambda part: table[part]))
+        row, days = selectors.schedule(id), (query.get("since"), query.get("until"))
+        return Response(page_by_position(request, lambda part: selectors.part_of_season(row, part, *days)))

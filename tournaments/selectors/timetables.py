@@ -2,20 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from duels.players import accounts
 from duels.rules.refusals import Refusal
 from ledger import store
 from tournaments import models, shapes
-from tournaments.rules import season as season_rules
 from tournaments.rules.schedule import Run, next_starts
-from tournaments.selectors.tournaments import EVERYTHING, state
+from tournaments.selectors.finishes import season as season  # where the first release had it
+from tournaments.selectors.tournaments import EVERYTHING
 
 NEXT_RUNS_SHOWN = 3
 
@@ -62,18 +60,3 @@ def present_runs(schedule_ids: Sequence[str]) -> dict[str, list[Run]]:
     for slot in recent.filter(schedule__in=schedule_ids).order_by("starts_at"):
         runs[slot.schedule_id].append(Run(slot.starts_at, slot.tournament, starts.get(slot.tournament or "")))
     return runs
-
-
-def season(
-    row: models.Schedule, since: date | None = None, until: date | None = None
-) -> list[shapes.SeasonStanding]:
-    """Over the finished tournaments that started on those local days, both included."""
-    zone = ZoneInfo(row.timetable.timezone)
-    finished = models.Tournament.objects.filter(schedule=row.id, status="finished").order_by("starts_at")
-    table = season_rules.table(
-        state(tournament_id)
-        for tournament_id, started_at in finished.values_list("id", "starts_at")
-        if started_at and (since or date.min) <= started_at.astimezone(zone).date() <= (until or date.max)
-    )
-    names = accounts.usernames(line.player for line in table)
-    return [shapes.SeasonStanding(x.rank, names[x.player], x.points, x.tournaments, x.titles) for x in table]

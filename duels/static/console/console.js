@@ -39,3 +39,6 @@ consequences?.closest("form").addEventListener("input", ({ target }) => {
   consequences.querySelector("h2").textContent = "You changed the form. Press Review, below, to see what it will do";
   for (const input of consequences.querySelectorAll("input")) input.disabled = true;
 });
+
+// Django labels its search box with a picture, which is not shown on a phone.
+document.querySelector("#searchbar")?.setAttribute("aria-label", "Search");
