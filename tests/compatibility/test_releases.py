@@ -40,6 +40,11 @@ def carry_on(site, release):
     return outcome
 
 
+def assert_log_has_the_ruling(site):
+    [ruling] = site.duelctl("log", "Rule on a match")
+    assert (ruling["by"], ruling["reason"]) == ("olga", "As agreed at the café.")
+
+
 def test_this_version_has_a_set_of_fixtures():
     assert (FIXTURES / version("blackjack-duels")).is_dir(), "Run python -m tests.compatibility.make_fixtures"
 
@@ -55,8 +60,12 @@ def test_a_new_set_can_be_made_with_every_type_of_event(site):
 def test_a_saved_database_opens_whole_and_can_be_played_on(release, site):
     database = site.folder / "saved.sqlite3"
     database.write_bytes(gzip.decompress((release / "duels.sqlite3.gz").read_bytes()))
-    site.env["DATABASE_URL"] = f"sqlite:///{database}"
+    if "DATABASE_URL" in site.env:
+        run_module("onto_postgresql", database, site)
+    else:
+        site.env["DATABASE_URL"] = f"sqlite:///{database}"
     assert site.duelctl("ledger", "verify").items() >= saved(release, "site")["ledger"].items()
+    assert_log_has_the_ruling(site)
     assert carry_on(site, release) == {"duel": "finished", "champion": "ada", "slots": 1}
 
 
@@ -65,6 +74,7 @@ def test_a_saved_backup_restores_whole_and_can_be_played_on(release, site):
     restored, ledger = site.duelctl("restore", release / "backup.jsonl.gz"), saved(release, "site")["ledger"]
     assert len(restored["voided"]) == ledger["sealed"]
     assert site.duelctl("ledger", "verify")["streams"] == ledger["streams"] + ledger["sealed"]
+    assert_log_has_the_ruling(site)
     assert carry_on(site, release) == {"duel": "cancelled", "champion": "ada", "slots": 1}
 
 
