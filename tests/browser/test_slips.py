@@ -102,8 +102,9 @@ def test_enter_deals_after_the_leave_dialog_is_dismissed(browsers):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
-def test_any_page_of_the_site_counts_as_being_there(browsers):
+def test_any_page_of_the_site_counts_as_being_there(browsers, picture):
     page = browsers.operator()
+    expect(page.locator("#turn")).to_be_hidden()
     page.goto("/")
     button(page, "Open a table").click()
     button(page, "Start my game").click()
@@ -120,6 +121,7 @@ def test_any_page_of_the_site_counts_as_being_there(browsers):
         eventually(is_away)
         page.goto(path)
         eventually(lambda: not is_away())
+        picture(page, f"present-at-{path.split('/')[1]}", whole=False)
     page.goto("about:blank")
     eventually(is_away)
 
