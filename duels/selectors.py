@@ -12,6 +12,7 @@ from duels.projections import DUELS
 from duels.rules.duel import Duel
 from duels.rules.span import Span
 from ledger import store
+from ledger.locks import reading
 
 SWEEP_FRESH_SECONDS = 30
 
@@ -93,11 +94,14 @@ def leaderboard() -> QuerySet[models.Tally]:
     return models.Tally.objects.filter(rated_duels__gt=0, player__is_active=True).select_related("player")
 
 
-def rating_history(player: Player) -> list[shapes.RatingPoint]:
-    """Oldest first. A voided duel is left out, and its change with it."""
-    seats = player.seats.filter(mu_change__isnull=False).order_by("over_at", "duel_id")
-    history, total = [], 0
-    for duel_id, at, change in seats.values_list("duel_id", "over_at", "mu_change"):
+def rating_history(player: Player, last: int | None = None) -> list[shapes.RatingPoint]:
+    """Oldest first, and with `last` only that many. A voided duel is left out, and its change with it."""
+    seats = player.seats.filter(mu_change__isnull=False).order_by("-over_at", "-duel_id")
+    with reading():
+        rated = list(seats.values_list("duel_id", "over_at", "mu_change")[:last])
+        now = models.Tally.objects.filter(player=player).values_list("mu_change", flat=True).first()
+    history, total = [], (now or 0) - sum(change or 0 for _, _, change in rated)
+    for duel_id, at, change in reversed(rated):
         assert at
         before, total = _rating(total), total + (change or 0)
         history.append(shapes.RatingPoint(duel_id, at, _rating(total) - before, _rating(total)))

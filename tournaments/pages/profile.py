@@ -20,7 +20,7 @@ CHARTED_DUELS = 200
 def page(request: HttpRequest, username: str) -> HttpResponse:
     with or_404():
         player = accounts.find(username)
-    history = duel_selectors.rating_history(player)[-CHARTED_DUELS:]
+    history = duel_selectors.rating_history(player, last=CHARTED_DUELS)
     ratings = [point.rating - point.change for point in history[:1]] + [point.rating for point in history]
     duels = page_of(lambda part: past_duels(player)[part], LISTED, request.GET, "page-duels")
     context = {

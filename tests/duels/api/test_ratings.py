@@ -1,3 +1,4 @@
+from duels import selectors
 from tests.api import Api
 from tests.helpers import duelctl
 from tests.tournaments.evening import wait, work
@@ -105,3 +106,14 @@ def test_a_timeout_early_in_a_gap_is_unrated_once_the_gap_proves_an_outage(clock
     clock.shift(60)
     work()
     assert bob.get("/me")["rating"] == 1_500
+
+
+def test_the_last_of_a_history_are_the_same_as_in_the_whole(clock, ada, bob):
+    for winner, loser in [(ada, bob), (bob, ada), (ada, bob)]:
+        [duel] = {player.post("/duels/quick")["id"] for player in (winner, loser)}
+        winner.play(duel)
+        loser.leave(duel)
+        clock.shift(1)
+    whole = selectors.rating_history(ada.player)
+    assert whole[0].rating - whole[0].change == 1_500
+    assert selectors.rating_history(ada.player, last=2) == whole[1:]
