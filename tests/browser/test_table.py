@@ -193,14 +193,15 @@ def test_reloading_other_tabs_and_going_offline_lose_nothing_but_closing_ends_th
     page.locator("[data-action=stand]:enabled, #deal:enabled").click()
     eventually(lambda: game()["step"] == 2)
 
-    tabs[0].close(run_before_unload=True)
-    page.wait_for_timeout(7_500)  # longer than the grace
-    assert (game()["end"], game()["away_until"]) == (None, None)
-    page.close(run_before_unload=True)
-    for tab in tabs[2:]:
+    *others, last = page, *tabs
+    for tab in others:
         tab.close(run_before_unload=True)
-    tabs[1].goto("about:blank")
-    assert eventually(lambda: tabs[1].wait_for_timeout(50) or game()["end"]) == "left"
+    last.wait_for_timeout(7_500)  # longer than the grace
+    eventually(lambda: not game()["away_until"])
+    assert game()["end"] is None
+    last.close(run_before_unload=True)
+    outsider = browsers.open()  # waiting in a page lets Playwright finish the closing
+    assert eventually(lambda: outsider.wait_for_timeout(50) or game()["end"]) == "left"
     ada.post(f"/duels/{duel}/away", expect=204)
 
 
