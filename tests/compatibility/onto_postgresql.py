@@ -1,6 +1,6 @@
 """Makes a PostgreSQL database as a release left it, from that release's SQLite one. A process of its own.
 
-The tables come from the release's own migrations, which are never edited, and the rows are copied as they are.
+The tables come from the release's own migrations, and the rows are copied as they are.
 
 python -m tests.compatibility.onto_postgresql SQLITE_FILE
 """
