@@ -1,6 +1,7 @@
 """Plain SQL on Django's own connection, for the few statements that every action runs.
 
-The ORM takes far longer to build one of these than the database takes to run it. Parameters are written `?`.
+The ORM takes far longer to build one of these than the database takes to run it. They still pass through
+Django's query hooks, so they are logged, counted and wrapped like any other. Parameters are written `?`.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,29 +11,24 @@ from typing import Any
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 
 
-def execute(statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+def execute(statement: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """The rows that it returns, as the driver gives them."""
-    database = _connected()
-    with database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            return list(database.connection.execute(statement, parameters))
-        cursor = _preparing_cursor(database).execute(_for_psycopg(statement), parameters)
-        return cursor.fetchall() if cursor.rownumber is not None else []
+    cursor = _cursor()
+    cursor.execute(_for_django(statement), parameters)
+    # psycopg has no row number unless there is a result, and SQLite's cursor has none at all.
+    return cursor.fetchall() if getattr(cursor.cursor, "rownumber", 0) is not None else []
 
 
-def execute_many(statement: str, rows: Sequence[Sequence[object]]) -> None:
-    database = _connected()
-    with database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            database.connection.executemany(statement, rows)
-        elif len(rows) <= 2:  # too few to repay the pipeline that `executemany` opens
-            for row in rows:
-                _preparing_cursor(database).execute(_for_psycopg(statement), row)
-        else:
-            _preparing_cursor(database).executemany(_for_psycopg(statement), rows)
+def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    cursor = _cursor()
+    if len(rows) <= 2 and is_postgresql():  # too few to repay the pipeline that `executemany` opens
+        for row in rows:
+            cursor.execute(_for_django(statement), row)
+    else:
+        cursor.executemany(_for_django(statement), rows)
 
 
 def adapted(values: Iterable[object]) -> list[object]:
@@ -45,20 +41,19 @@ def is_postgresql() -> bool:
     return connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
 
 
-def _connected() -> BaseDatabaseWrapper:
+def _cursor() -> CursorWrapper:
     database = connections[DEFAULT_DB_ALIAS]
-    if database.connection is None:
-        database.ensure_connection()
-    database.validate_no_broken_transaction()
-    return database
-
-
-def _preparing_cursor(database: BaseDatabaseWrapper) -> psycopg.Cursor[Any]:
+    if database.vendor == "sqlite":
+        return database.cursor()
     # Django's own cursors bind on the client and so never prepare, whatever the threshold.
+    database.ensure_connection()
     database.connection.prepare_threshold = 1
-    return psycopg.Cursor(database.connection)
+    wrap: Any = database.make_debug_cursor if database.queries_logged else database.make_cursor
+    with database.wrap_database_errors:
+        cursor: CursorWrapper = wrap(psycopg.Cursor(database.connection))
+    return cursor
 
 
 @lru_cache(maxsize=256)
-def _for_psycopg(statement: str) -> str:
+def _for_django(statement: str) -> str:
     return statement.replace("?", "%s")

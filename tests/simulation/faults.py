@@ -6,8 +6,6 @@ from unittest.mock import patch
 
 from django.db import OperationalError, connection
 
-from ledger import sql
-
 
 class Crash(OperationalError):
     pass
@@ -29,8 +27,6 @@ class Saboteur:
         with ExitStack() as stack:
             stack.enter_context(connection.execute_wrapper(self._execute))
             stack.enter_context(patch.object(connection, "commit", partial(self._commit, connection.commit)))
-            for name in ("execute", "execute_many"):  # these statements bypass Django's wrappers
-                stack.enter_context(patch.object(sql, name, partial(self._execute, getattr(sql, name))))
             yield
 
     @contextmanager
