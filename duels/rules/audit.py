@@ -52,7 +52,7 @@ def _decide_again(
     if duel is None:
         assert isinstance(event, e.DuelOpened)
         opening = c.Open(event.duel, event.rules, event.players, event.quick, event.rated, event.tournament)
-        return referee.open_duel(opening, now, seed)
+        return referee.open_duel(opening, now, seed, event.rules_version)
     command = _command_behind(event, duel)
     if referee.is_overdue(duel, now) and not isinstance(command, c.EndOverdue):
         raise Refusal("game_over", "it came after a deadline.")

@@ -41,6 +41,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     server_seed: str | None = None
     rating_changes: tuple[e.RatingChange, ...] = ()
     new_credentials: tuple[e.PlayerId, ...] = ()
+    rules_version: int = 1
 
     @property
     def status(self) -> Status:
@@ -176,4 +177,5 @@ def _opened(event: e.Event) -> Duel:
         quick=event.quick,
         for_rating=event.rated,
         tournament=event.tournament,
+        rules_version=event.rules_version,
     )

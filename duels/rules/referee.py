@@ -17,12 +17,17 @@ from duels.rules.span import Span, seconds_from
 Deals = Callable[[bytes, str], Deal]  # from the server's seed and the client's
 
 
-def open_duel(command: c.Open, now: datetime, server_seed: bytes) -> list[e.Event]:
+def open_duel(
+    command: c.Open, now: datetime, server_seed: bytes, rules_version: int | None = None
+) -> list[e.Event]:
+    """A duel is played, and audited, by the version of the rules that it opened with: by default, today's."""
+    if rules_version is not None and not 1 <= rules_version <= RULES_VERSION:
+        raise Refusal("wrong_status", f"version {rules_version} of the rules is not known to this release.")
     opened = e.DuelOpened(
         duel=command.duel,
         opened_at=now,
         rules=command.rules,
-        rules_version=RULES_VERSION,
+        rules_version=rules_version or RULES_VERSION,
         commitment=commitment(server_seed),
         players=command.players,
         quick=command.quick,

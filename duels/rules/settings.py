@@ -2,7 +2,7 @@
 
 from msgspec import Struct, structs
 
-RULES_VERSION = 1
+RULES_VERSION = 1  # a rule that changes must keep its old form for each duel with a lower `rules_version`
 BOXES = 3
 CHIPS = (10, 50, 250, 1_000, 2_500)
 MIN_BET = CHIPS[0]

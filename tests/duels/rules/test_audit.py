@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from duels.rules import events as e
+from duels.rules import referee
 from duels.rules.audit import audit
 from tests.duels.rules.table import ADA, BOB, Table
 
@@ -46,3 +47,19 @@ def test_an_action_after_the_deadline_is_named(table):
 
 def test_a_ledger_without_its_end_proves_nothing(table):
     assert "not revealed" in audit(table.events[:-1], table.times[:-1])[1]
+
+
+def test_a_duel_is_audited_by_the_version_of_the_rules_that_it_recorded(monkeypatch):
+    def played():
+        table = Table((ADA, BOB))
+        table.start_and_leave(ADA)
+        table.start_and_leave(BOB)
+        return table
+
+    old = played()
+    with monkeypatch.context() as later:
+        later.setattr(referee, "RULES_VERSION", 2)
+        new = played()
+        assert (old.duel.rules_version, new.duel.rules_version) == (1, 2)
+        assert [audit(table.events, table.times) for table in (old, new)] == [None, None]
+    assert "version 2 of the rules is not known" in audit(new.events, new.times)[1]
