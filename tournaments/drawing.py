@@ -7,6 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Entry, Full, Match, Standing, Tournament
 
 BRACKET_TITLES = {
@@ -15,7 +16,7 @@ BRACKET_TITLES = {
     "final": "Final",
     "third_place": "Third place",
 }
-TITLES = {"swiss": "Swiss", "sonneborn_berger": "Sonneborn-Berger"}
+TITLES = {"sonneborn_berger": "Sonneborn-Berger"}
 
 
 def when(moment: datetime | None) -> str:
@@ -45,20 +46,21 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
     yield ""
     if not full.stages:
         yield from entries(full.entries)
+    formats = [FORMATS[plan["format"]] for plan in full.tournament.stages]
     for number, table in enumerate(full.stages, start=1):
-        format = full.tournament.stages[number - 1]["format"]
-        yield from (f"Stage {number}: {title(format)}", "")
+        format = formats[number - 1]
+        yield from (f"Stage {number}: {format.name}", "")
         yield from stage([match for match in full.matches if match.stage == number], with_ids=with_ids)
-        for group in sorted({line.group or 0 for line in table}) if "elimination" not in format else ():
+        for group in sorted({line.group or 0 for line in table}) if not format.is_knockout else ():
             yield f"Group {group}" if any(line.group != table[0].group for line in table) else "Table"
             yield from (*standings([line for line in table if (line.group or 0) == group]), "")
     # Until a bracket is played out, it says more than ranks by the round reached so far.
-    is_one_table = len(full.stages) == 1 and "elimination" not in full.tournament.stages[0]["format"]
+    is_one_table = len(full.stages) == 1 and not formats[0].is_knockout
     if full.tournament.status == "finished" and not is_one_table:
         yield from ("Standings", *standings(full.standings, is_table=False))
 
 
-def title(name: str) -> str:
+def _title(name: str) -> str:
     return TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
@@ -99,7 +101,7 @@ def entries(found: Sequence[Entry]) -> list[str]:
 def standings(lines: Sequence[Standing], *, is_table: bool = True) -> list[str]:
     """Points and tie-breaks are left out where they decide nothing."""
     deciders = ["points", *lines[0].tiebreaks] if is_table and lines else []
-    header = ("Rank", "Player", "W", "D", "L", *map(title, deciders))
+    header = ("Rank", "Player", "W", "D", "L", *map(_title, deciders))
     rows = [
         (x.rank, _with_status(x), x.wins, x.draws, x.losses, x.match_points, *x.tiebreaks.values())[
             : len(header)

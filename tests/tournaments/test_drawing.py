@@ -46,7 +46,7 @@ def test_numbers_line_up_on_their_decimal_point():
 @pytest.mark.parametrize(
     ("stages", "titles"),
     [
-        ([KNOCKOUT | {"third_place": True}], ["Stage 1: Single elimination", "Third place", "Standings"]),
+        ([KNOCKOUT | {"third_place": True}], ["Stage 1: Knockout", "Third place", "Standings"]),
         ([DOUBLE], ["Winners' bracket", "Losers' bracket", "Final", "Standings"]),
         ([SWISS | {"rounds": 2}], ["Stage 1: Swiss", "Round 1", "Round 2", "Table"]),
         ([LEAGUE | {"groups": 2, "advance": 1}, KNOCKOUT], ["Group 1", "Group 2", "Standings"]),

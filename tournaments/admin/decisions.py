@@ -9,7 +9,7 @@ from duels.players import accounts
 from duels.players.models import Player
 from duels.rules.refusals import Invalid
 from tournaments import models, selectors
-from tournaments.admin.definitions import DefinitionForm, moment
+from tournaments.admin.definitions import DefinitionForm, fields_in
 from tournaments.rules.rulings import RULED_STATUSES, may_win
 from tournaments.rules.tournament import UNFINISHED
 from tournaments.services import entries, rulings, setup
@@ -39,12 +39,11 @@ class Create(DefinitionForm):
     reason_is: ClassVar[Reason] = "none"
 
     def prepare(self) -> None:
-        self.fields["name"] = forms.CharField()
-        self.fields["starts_at"] = moment("Starts", required=False, help_text="Empty: you start it yourself.")
+        self.fields.update(fields_in(""))
         self.add_definition_fields(self.subject and selectors.state(self.subject.id).definition)
 
     def all_fields(self) -> dict[str, Any]:
-        return self.definition_fields() | {name: self.cleaned_data[name] for name in ("name", "starts_at")}
+        return self.definition_fields() | {name: self.cleaned_data[name] for name in fields_in("")}
 
     def carry_out(self) -> object:
         return setup.create(fields=self.all_fields(), by=self.operator)

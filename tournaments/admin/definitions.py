@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any, get_args
 
 from django import forms
@@ -9,8 +10,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from duels.admin.decisions import DecisionForm
-from tournaments import layout
-from tournaments.rules.definition import COMMON_OPTIONS, FORMAT_OPTIONS, Definition, Format
+from tournaments.rules.definition import CLOCKS, COMMON_OPTIONS, ENTRIES, Definition, StagePlan
+from tournaments.rules.formats import FORMATS
+from tournaments.rules.options import Described, options_of
 from tournaments.rules.parsing import MAX_STAGES
 
 RULES = {
@@ -38,37 +40,41 @@ def moment(label: str, *, required: bool, help_text: str = "") -> forms.DateTime
     return forms.DateTimeField(required=required, label=label, widget=widget, help_text=help_text)
 
 
-def _entry_fields() -> dict[str, forms.Field]:
-    return {
-        "max_players": number("Most players", "4096"),
-        "entry": choice("Who enters players", {"open": "Anyone can enter", "staff": "Only operators"}),
-        "check_in_minutes": number("Check-in minutes", "none", "Those who do not check in are dropped."),
-        "seeding": choice("Seeding", {"random": "Random", "rating": "By rating", "entry": "Order of entry"}),
-    }
+def fields_in(section: str) -> dict[str, forms.Field]:
+    return {field.name: _field(field) for field in options_of(Definition) if field.option.section == section}
 
 
-def _clock_fields() -> dict[str, forms.Field]:
-    fields: dict[str, forms.Field] = {"start_seconds": number("Seconds to start in", 600)}
+def _field(field: Described) -> forms.Field:
+    option = field.option
+    if field.type is int:
+        default = "" if field.default is None else field.default
+        return number(option.label, option.if_empty or default, option.help)
+    if field.type is bool:
+        return forms.BooleanField(required=False, initial=field.default, label=option.label)
+    if field.type is datetime:
+        return moment(option.label, required=field.is_required, help_text=option.help)
+    if field.type is str:
+        return forms.CharField(required=field.is_required, label=option.label, help_text=option.help)
+    return choice(option.label, dict(zip(get_args(field.type), option.labels, strict=True)))
+
+
+def _rules_fields() -> Iterator[tuple[str, forms.Field]]:
     for name, label in RULES.items():
         hint = SHORT_GAME_HINT if name == "game_seconds" else ""
-        fields[f"rules_{name}"] = number(label, getattr(settings.RULES, name), hint)
-    return fields
+        yield f"rules_{name}", number(label, getattr(settings.RULES, name), hint)
 
 
 def _stage_fields(is_first: bool) -> dict[str, forms.Field]:
-    formats = {format: layout.format_name(format) for format in get_args(Format)}
-    return {
-        "format": choice("Format", formats if is_first else {"": "No further stage"} | formats),
-        "rounds": number("Rounds", "auto"),
-        "groups": number("Groups", 1),
-        "legs": number("Times that players meet", 1),
-        "third_place": forms.BooleanField(required=False, label="Play for third place"),
-        "reset": forms.BooleanField(required=False, initial=True, label="Replay the final if needed"),
-        "duels": number("Duels in a match", 1),
-        "scoring": choice("A match goes by", {"wins": "Duels won", "points": "Total points"}),
-        "break_seconds": number("Seconds between rounds", 0),
-        "advance": number("Players who go on", help_text="To the next stage, from each group."),
+    format, *others = options_of(StagePlan)
+    formats = {key: rules.name for key, rules in FORMATS.items()}
+    fields: dict[str, forms.Field] = {
+        format.name: choice(format.option.label, formats if is_first else {"": "No further stage"} | formats)
     }
+    for field in sorted(others, key=lambda field: field.name in COMMON_OPTIONS):  # a format's own come first
+        fields[field.name] = _field(field)
+        if owners := [key for key, rules in FORMATS.items() if field.name in rules.options]:
+            fields[field.name].widget.attrs["data-formats"] = " ".join(owners)
+    return fields
 
 
 class DefinitionForm(DecisionForm):
@@ -76,11 +82,11 @@ class DefinitionForm(DecisionForm):
 
     def add_definition_fields(self, definition: Definition | None) -> None:
         self._sections = [("", list(self.fields))]
-        self._add_section("Entries", _entry_fields())
+        self._add_section(ENTRIES, fields_in(ENTRIES))
         for index in range(MAX_STAGES):
             fields = {f"stages_{index}_{name}": field for name, field in _stage_fields(not index).items()}
             self._add_section(f"Stage {index + 1}", fields)
-        self._add_section("Clocks and rules", _clock_fields())
+        self._add_section(CLOCKS, fields_in(CLOCKS) | dict(_rules_fields()))
         if definition:
             self.initial = dict(_flattened(definition)) | dict(self.initial)
 
@@ -98,13 +104,11 @@ class DefinitionForm(DecisionForm):
         data = {name: None if value == "" else value for name, value in self.cleaned_data.items()}
         stages: list[dict[str, Any]] = []
         while format := data.get(f"stages_{len(stages)}_format"):
-            options = COMMON_OPTIONS + FORMAT_OPTIONS[format]
+            options = COMMON_OPTIONS + FORMATS[format].options
             stages.append({option: data[f"stages_{len(stages)}_{option}"] for option in options})
         rules = {name: data[f"rules_{name}"] for name in RULES}
-        return {name: data[name] for name in (*_entry_fields(), "start_seconds")} | {
-            "stages": stages,
-            "rules": rules,
-        }
+        own = {field.name: data[field.name] for field in options_of(Definition) if field.option.section}
+        return own | {"stages": stages, "rules": rules}
 
 
 def _flattened(definition: Definition) -> Iterator[tuple[str, object]]:

@@ -5,22 +5,18 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Match
 
 Plan = Mapping[str, Any]
 
 
 def is_knockout(plan: Plan) -> bool:
-    return "elimination" in plan["format"]
+    return FORMATS[plan["format"]].is_knockout
 
 
 def format_name(format: str) -> str:
-    return {
-        "single_elimination": _("Knockout"),
-        "double_elimination": _("Double elimination"),
-        "round_robin": _("Round robin"),
-        "swiss": _("Swiss"),
-    }[format]
+    return _(FORMATS[format].name)
 
 
 def stage_title(plans: Sequence[Plan], number: int) -> str:
@@ -33,19 +29,21 @@ def group_title(group: int) -> str:
 
 
 def bracket_titles(plan: Plan) -> dict[str, str]:
-    return {
-        "winners": "" if plan["format"] == "single_elimination" else _("Winners' bracket"),
+    format = FORMATS[plan["format"]]
+    titles = {
+        "winners": "" if format.is_one_tree else _("Winners' bracket"),
         "losers": _("Losers' bracket"),
         "final": _("Final"),
         "third_place": _("Third place"),
     }
+    return {bracket: titles[bracket] for bracket in format.brackets}
 
 
 def round_title(plan: Plan, match: Match, last_round: int) -> str:
     """Of the round that the match is in, where its bracket has `last_round` rounds."""
     if match.bracket in ("losers", "final", "third_place") and last_round == 1:
         return ""
-    if plan["format"] == "single_elimination" and not plan["advance"] and last_round - match.round < 3:
+    if FORMATS[plan["format"]].is_one_tree and not plan["advance"] and last_round - match.round < 3:
         return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[last_round - match.round]
     return _("Round %(number)s") % {"number": match.round}
 

@@ -10,7 +10,6 @@ from django.utils.translation import ngettext
 from duels.pages.durations import in_words
 from tournaments import layout
 from tournaments.rules.definition import Definition, StagePlan
-from tournaments.rules.formats import FORMATS
 from tournaments.rules.match import MAX_EXTRA_DUELS
 from tournaments.rules.tournament import Tournament
 
@@ -35,18 +34,19 @@ def _sizes(t: Tournament) -> Iterator[tuple[StagePlan, int, int]]:
         if index < len(t.stages):
             players, rounds = len(t.stages[index].seeds), t.stages[index].rounds
         else:
-            rounds = FORMATS[plan.format].rounds(plan, players) if players >= 2 else 0
+            rounds = plan.format_rules.rounds(plan, players) if players >= 2 else 0
         yield plan, players, rounds
         players = plan.advancing_from(players)
 
 
 def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
-    yield from _pairing(plan)
+    format = plan.format_rules
+    yield from (_(sentence) % plan.as_fields() for sentence in format.explain(plan))
     if plan.rounds:
         yield ngettext("It has %(count)s round.", "It has %(count)s rounds.", plan.rounds) % {
             "count": plan.rounds
         }
-    elif rounds and plan.format != "double_elimination":  # whose two brackets each count their own
+    elif rounds and "losers" not in format.brackets:  # two brackets each count their own
         yield ngettext(
             "With %(players)s players it has %(count)s round.",
             "With %(players)s players it has %(count)s rounds.",
@@ -68,39 +68,6 @@ def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
             "The best %(count)s go on to the next stage.",
             plan.advance,
         ) % {"count": plan.advance}
-
-
-def _pairing(plan: StagePlan) -> Iterator[str]:
-    match plan.format:
-        case "single_elimination":
-            yield _("Lose one match and you are out.")
-            if plan.third_place:
-                yield _("The losers of the semi-finals play for third place.")
-        case "double_elimination":
-            yield _("A first lost match drops you to the losers' bracket, and a second puts you out.")
-            yield _("The winners of the two brackets meet in the final.")
-            if plan.reset:
-                yield _("If the one from the losers' bracket wins it, the final is played once more.")
-        case "round_robin":
-            if plan.groups > 1:
-                yield _("The players are spread by seed over up to %(count)s groups.") % {
-                    "count": plan.groups
-                }
-            if plan.legs == 1:
-                yield _("You meet everyone in your table once.")
-            else:
-                yield _("You meet everyone in your table twice.")
-            yield _("In a table with an odd number of players, one rests in each round and scores nothing.")
-        case "swiss":
-            yield _(
-                "In each round you meet a player with about as many points, and never the same one twice."
-            )
-            yield _(
-                "With an odd number of players, the lowest in the table who has not had a bye gets one: "
-                "a win without playing."
-            )
-    if plan.is_knockout:
-        yield _("If the bracket is not full, the best seeds get a bye: they go through without playing.")
 
 
 def _match(plan: StagePlan) -> Iterator[str]:
@@ -129,17 +96,7 @@ def _ranking(plan: StagePlan) -> Iterator[str]:
             )
         return
     yield _("A won match gives 1 point, and a level one is a draw that gives ½.")
-    if plan.format == "swiss":
-        yield _(
-            "Players level on points are ranked by Buchholz (the points of all their opponents), then "
-            "Sonneborn-Berger (the points of those they beat, and half of those they drew with), then their "
-            "average score in a game, then seed."
-        )
-    else:
-        yield _(
-            "Players level on points are ranked head to head (the points from their matches with each "
-            "other), then by their average score in a game, then seed."
-        )
+    yield _(plan.format_rules.tiebreaks_explained)
     yield _("Two no-shows in a row put you out of the tournament.")
 
 
@@ -152,8 +109,8 @@ def _taking_part(definition: Definition) -> Iterator[str]:
         yield _(
             "Check-in opens %(time)s before the start. Whoever has not checked in by the start is dropped."
         ) % {"time": in_words(60 * definition.check_in_minutes)}
-    if definition.stages[0].format == "swiss":
-        yield _("Latecomers can be entered until the last Swiss round is paired.")
+    if late_entries := definition.stages[0].format_rules.late_entries_explained:
+        yield _(late_entries)
     yield {
         "random": _("Seeds are drawn at random, unless the organisers set them."),
         "rating": _("Seeds go by rating, unless the organisers set them."),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from duels.pages.paging import Page
 from tournaments.layout import Card, Part, Round, StageLayout
+from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Standing
 
 LINES_IN_A_COLUMN = 32
@@ -27,7 +28,7 @@ class Pane(Struct):
 
 
 def panes(stage: StageLayout, format: str) -> list[Pane]:
-    if format == "single_elimination" and stage.parts[0].is_tree:
+    if FORMATS[format].is_one_tree and stage.parts[0].is_tree:
         main, *others = stage.parts
         return [_two_sided(main), *(Pane(part.title, rounds=part.rounds) for part in others)]
     trees = [(part, _without_early_rounds(part.rounds)) for part in stage.parts]

@@ -12,6 +12,7 @@ from duels.players.models import Player
 from duels.shapes import Duel
 from tournaments.pages.snapshot import Snapshot
 from tournaments.rules.entries import takes_entries
+from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Full, Match, Tournament
 
 Step = Literal[
@@ -118,4 +119,4 @@ def _is_out(full: Full, name: str, played: list[Match]) -> bool:
     if not line:
         return True
     has_lost = bool(played) and played[-1].winner != name
-    return "elimination" in plan["format"] and has_lost and line.rank > (plan["advance"] or 0)
+    return FORMATS[plan["format"]].is_knockout and has_lost and line.rank > (plan["advance"] or 0)

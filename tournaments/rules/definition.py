@@ -1,11 +1,16 @@
-"""What an organiser defines: the same fields in the API, the admin and a file."""
+"""What an organiser defines: the same fields in the API, the admin and a file, each described here alone."""
 
 from datetime import datetime, timedelta
-from typing import Any, Literal
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Struct, structs
 
-from duels.rules.settings import Rules
+from duels.rules.settings import LIMITS, YEAR_SECONDS, Rules
+from tournaments.rules.options import Option
+
+if TYPE_CHECKING:
+    from tournaments.rules.formats import FormatRules
 
 Format = Literal["single_elimination", "double_elimination", "round_robin", "swiss"]
 Scoring = Literal["wins", "points"]
@@ -15,30 +20,39 @@ EntryPolicy = Literal["open", "staff"]
 MAX_PLAYERS = 4_096
 MAX_GROUP = 32
 MAX_SWISS_ROUNDS = 20
+MAX_DUELS_IN_A_MATCH = 9
+WEEK_MINUTES = 7 * 24 * 60
 COMMON_OPTIONS = ("format", "duels", "scoring", "break_seconds", "advance")
-FORMAT_OPTIONS: dict[Format, tuple[str, ...]] = {
-    "single_elimination": ("third_place",),
-    "double_elimination": ("reset",),
-    "round_robin": ("groups", "legs"),
-    "swiss": ("rounds",),
-}
+ENTRIES, CLOCKS = "Entries", "Clocks and rules"
 
 
 class StagePlan(Struct, frozen=True):
-    format: Format
-    duels: int = 1
-    scoring: Scoring = "wins"
-    break_seconds: int = 0
-    advance: int | None = None
-    third_place: bool = False
-    reset: bool = True
-    groups: int = 1
-    legs: int = 1
-    rounds: int | None = None
+    format: Annotated[Format, Option("Format")]
+    duels: Annotated[int, Option("Duels in a match", (1, MAX_DUELS_IN_A_MATCH))] = 1
+    scoring: Annotated[Scoring, Option("A match goes by", labels=("Duels won", "Total points"))] = "wins"
+    break_seconds: Annotated[int, Option("Seconds between rounds", (0, YEAR_SECONDS))] = 0
+    advance: Annotated[
+        int | None, Option("Players who go on", (1, MAX_PLAYERS), help="To the next stage, from each group.")
+    ] = None
+    third_place: Annotated[bool, Option("Play for third place")] = False
+    reset: Annotated[bool, Option("Replay the final if needed")] = True
+    groups: Annotated[int, Option("Groups", (1, MAX_PLAYERS // 2))] = 1
+    legs: Annotated[int, Option("Times that players meet", (1, 2))] = 1
+    rounds: Annotated[int | None, Option("Rounds", (1, MAX_SWISS_ROUNDS), if_empty="auto")] = None
+
+    @property
+    def format_rules(self) -> "FormatRules":
+        return _formats()[self.format]
 
     @property
     def is_knockout(self) -> bool:
-        return self.format in ("single_elimination", "double_elimination")
+        return self.format_rules.is_knockout
+
+    @property
+    def room(self) -> int:
+        """The most players that it can hold."""
+        largest = self.format_rules.largest_group
+        return min(MAX_PLAYERS, self.groups * largest) if largest else MAX_PLAYERS
 
     def groups_for(self, players: int) -> int:
         """Fewer than planned, if that many would leave someone alone."""
@@ -48,25 +62,42 @@ class StagePlan(Struct, frozen=True):
         return min(players, (self.advance or 1) * self.groups_for(players))
 
     def as_fields(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in COMMON_OPTIONS + FORMAT_OPTIONS[self.format]}
+        return {name: getattr(self, name) for name in COMMON_OPTIONS + self.format_rules.options}
+
+
+@cache
+def _formats() -> "dict[str, FormatRules]":
+    from tournaments.rules.formats import FORMATS  # here, since each format imports this module
+
+    return FORMATS
 
 
 class Definition(Struct, frozen=True):
-    name: str
+    name: Annotated[str, Option("Name")]
     stages: tuple[StagePlan, ...]
-    starts_at: datetime | None = None
-    max_players: int | None = None
-    entry: EntryPolicy = "open"
-    check_in_minutes: int | None = None
-    start_seconds: int = 600
-    seeding: Seeding = "random"
+    starts_at: Annotated[datetime | None, Option("Starts", help="Empty: you start it yourself.")] = None
+    max_players: Annotated[
+        int | None, Option("Most players", (2, MAX_PLAYERS), if_empty="all that fit", section=ENTRIES)
+    ] = None
+    entry: Annotated[
+        EntryPolicy,
+        Option("Who enters players", labels=("Anyone can enter", "Only operators"), section=ENTRIES),
+    ] = "open"
+    check_in_minutes: Annotated[
+        int | None,
+        Option("Check-in minutes", (1, WEEK_MINUTES), help="Whoever misses it is dropped.", section=ENTRIES),
+    ] = None
+    start_seconds: Annotated[int, Option("Seconds to start in", LIMITS["start_seconds"], section=CLOCKS)] = (
+        600
+    )
+    seeding: Annotated[
+        Seeding, Option("Seeding", labels=("Random", "By rating", "Order of entry"), section=ENTRIES)
+    ] = "random"
     rules: dict[str, int] = {}
 
     @property
     def capacity(self) -> int:
-        first = self.stages[0]
-        room = first.groups * MAX_GROUP if first.format == "round_robin" else MAX_PLAYERS
-        return self.max_players or min(room, MAX_PLAYERS)
+        return self.max_players or self.stages[0].room
 
     @property
     def check_in_opens_at(self) -> datetime | None:

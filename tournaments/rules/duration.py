@@ -3,7 +3,6 @@
 from duels.rules.duel import SEATS
 from duels.rules.settings import Rules
 from tournaments.rules.definition import Definition
-from tournaments.rules.formats import FORMATS
 from tournaments.rules.match import MAX_EXTRA_DUELS
 
 
@@ -16,7 +15,7 @@ def longest_seconds(definition: Definition, site: Rules, players: int) -> int:
     duel = SEATS * (rules.start_seconds + rules.game_seconds)
     seconds = 0
     for number, plan in enumerate(definition.stages, start=1):
-        rounds = FORMATS[plan.format].rounds(plan, players)
+        rounds = plan.format_rules.rounds(plan, players)
         duels = plan.duels + (MAX_EXTRA_DUELS if plan.is_knockout else 0)
         breaks = max(0, rounds - 1) if number == 1 else rounds
         seconds += rounds * duels * duel + breaks * plan.break_seconds

@@ -8,14 +8,14 @@ from duels.rules.refusals import Invalid, Refusal
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
-from tournaments.rules.formats import swiss
 from tournaments.rules.progress import open_stage
 from tournaments.rules.tournament import UNFINISHED, Tournament
 
 
 def takes_entries(t: Tournament) -> bool:
-    """Before the start, or late while a first Swiss stage has a round left to pair."""
-    return t.status == "open" or (len(t.stages) == 1 and swiss.has_rounds_left(t))
+    """Before the start, or late if the first stage's format allows it."""
+    is_first_stage = t.is_under_way and len(t.stages) == 1
+    return t.status == "open" or (is_first_stage and t.stage.plan.format_rules.takes_entries(t))
 
 
 def enter(desk: Desk, command: c.Enter) -> None:

@@ -1,28 +1,22 @@
 """From an organiser's fields to a definition, or to a refusal that names every bad field."""
 
+from datetime import datetime
 from typing import get_args
 
 from duels.rules import settings
 from duels.rules.refusals import Invalid
-from tournaments.rules import definition as d
 from tournaments.rules.definition import Definition, StagePlan
+from tournaments.rules.formats import FORMATS
+from tournaments.rules.options import options_of
 from tournaments.rules.reading import Fields
 
 MAX_STAGES = 8
-MAX_DUELS_IN_A_MATCH = 9
-WEEK_MINUTES = 7 * 24 * 60
 
 
 def parse(given: object) -> Definition:
     errors: dict[str, str] = {}
     fields = Fields(given, Definition.__struct_fields__, errors)
-    fields.line("name")
-    fields.time("starts_at")
-    fields.number("max_players", 2, d.MAX_PLAYERS)
-    fields.choice("entry", get_args(d.EntryPolicy))
-    fields.number("check_in_minutes", 1, WEEK_MINUTES)
-    fields.number("start_seconds", *settings.LIMITS["start_seconds"])
-    fields.choice("seeding", get_args(d.Seeding))
+    _read(fields, Definition)
     if fields.has("check_in_minutes") and not fields.has("starts_at"):
         fields.refuse("check_in_minutes", "Needs starts_at: check-in opens this long before it.")
     rules = _rules(fields.given["rules"], errors) if fields.has("rules") else {}
@@ -32,6 +26,16 @@ def parse(given: object) -> Definition:
     definition = Definition(**fields.values, stages=stages, rules=rules)
     _check_field_sizes(definition)
     return definition
+
+
+def _read(fields: Fields, struct: type[Definition] | type[StagePlan]) -> None:
+    for name, kind, _, is_required, option in options_of(struct):
+        if kind is int:
+            fields.number(name, *option.limits)
+        elif kind in (bool, str, datetime):
+            {bool: fields.flag, str: fields.line, datetime: fields.time}[kind](name)
+        else:
+            fields.choice(name, get_args(kind), required=is_required)
 
 
 def _rules(given: object, errors: dict[str, str]) -> dict[str, int]:
@@ -62,25 +66,17 @@ def _stages(fields: Fields, errors: dict[str, str]) -> tuple[StagePlan, ...]:
 
 
 def _stage(fields: Fields, is_last: bool) -> StagePlan | None:
-    fields.choice("format", get_args(d.Format), required=True)
-    fields.number("duels", 1, MAX_DUELS_IN_A_MATCH)
-    fields.choice("scoring", get_args(d.Scoring))
-    fields.number("break_seconds", 0, settings.YEAR_SECONDS)
-    fields.number("advance", 1, d.MAX_PLAYERS)
-    fields.flag("third_place")
-    fields.flag("reset")
-    fields.number("groups", 1, d.MAX_PLAYERS // 2)
-    fields.number("legs", 1, 2)
-    fields.number("rounds", 1, d.MAX_SWISS_ROUNDS)
+    _read(fields, StagePlan)
     if is_last and fields.has("advance"):
         fields.refuse("advance", "The last stage has nowhere to advance to. Remove this, or add a stage.")
     if not is_last and not fields.has("advance"):
         fields.refuse("advance", "Required on every stage but the last: how many go on (from each group).")
     if "format" not in fields.values:
         return None
-    for format, options in d.FORMAT_OPTIONS.items():
-        for option in options:
-            if format != fields.values["format"] and fields.has(option):
+    own = FORMATS[fields.values["format"]].options
+    for format, rules in FORMATS.items():
+        for option in rules.options:
+            if option not in own and fields.has(option):
                 fields.refuse(option, f"Only a {format} stage has this. Remove it, or change the format.")
     return StagePlan(**fields.values)
 
@@ -89,10 +85,10 @@ def _check_field_sizes(definition: Definition) -> None:
     """Follow a full field through the stages."""
     players = definition.capacity
     for index, stage in enumerate(definition.stages):
-        if stage.format == "round_robin" and players > stage.groups * d.MAX_GROUP:
-            needed = -(-players // d.MAX_GROUP)
+        if players > stage.room and (largest := stage.format_rules.largest_group):
+            needed = -(-players // largest)
             fewer = f"stages[{index - 1}].advance" if index else "max_players"
-            why = f"A group holds {d.MAX_GROUP}, so {players:,} players need {needed}. Or lower {fewer}."
+            why = f"A group holds {largest}, so {players:,} players need {needed}. Or lower {fewer}."
             raise Invalid({f"stages[{index}].groups": why})
         if stage.advance and stage.advance > players:
             raise Invalid({f"stages[{index}].advance": f"Must be at most {players:,}, all who can be here."})

@@ -1,6 +1,6 @@
 """A tournament running itself: duels decide matches, and matches fill the places that wait for them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from duels.rules.events import Note, PlayerId
@@ -9,7 +9,6 @@ from tournaments.rules import absence, standings
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
-from tournaments.rules.formats import FORMATS, double_elimination, swiss
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
 
@@ -19,7 +18,7 @@ DUELS_VOIDED_AT_A_TIME = 50  # in one transaction, which on SQLite holds up ever
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
     number = len(desk.state.stages) + 1
     plan = desk.state.definition.stages[number - 1]
-    desk.emit(*FORMATS[plan.format].lay_out(number, plan, seeds))
+    desk.emit(*plan.format_rules.lay_out(number, plan, seeds))
 
 
 def record(desk: Desk, command: c.Record) -> None:
@@ -46,7 +45,7 @@ def _why_replayed(desk: Desk, report: c.DuelReport) -> str | None:
 
 def pair_round(desk: Desk, command: c.PairRound) -> None:
     if wants_pairing(desk.state):
-        if matches := swiss.next_round(desk.state):
+        if matches := desk.state.stage.plan.format_rules.pair(desk.state):
             desk.emit(*matches)
         else:
             _close_stage(desk)
@@ -70,7 +69,7 @@ def wanting_duels(t: Tournament) -> list[Match]:
 
 
 def wants_pairing(t: Tournament) -> bool:
-    return t.status == "running" and swiss.has_rounds_left(t) and not t.unfinished()
+    return t.status == "running" and t.stage.plan.format_rules.wants_pairing(t)
 
 
 def due_at(t: Tournament) -> datetime | None:
@@ -83,21 +82,22 @@ def due_at(t: Tournament) -> datetime | None:
 
 
 def settle(desk: Desk) -> None:
-    """Draw every consequence that needs neither a new duel nor a Swiss pairing. Runs after each command."""
+    """Draw every consequence that needs neither a new duel nor a pairing. Runs after each command."""
     t = desk.state
     while t.is_under_way:
         decided = [match for match in t.unfinished() if _resolve(desk, _with_places_filled(desk, match))]
         if absence.withdraw_absentees(desk, decided):
             continue
+        format = t.stage.plan.format_rules
         if unfinished := t.unfinished():
-            _call(desk, unfinished)
+            _call(desk, format.playable(unfinished))
             return
-        if swiss.has_rounds_left(t) and sum(map(t.is_in, t.stage.seeds)) >= 2:
-            return
-        if t.stage.plan.format == "double_elimination" and (reset := double_elimination.reset(t)):
-            desk.emit(*reset)
-        else:
+        if matches := format.follow_up(t):
+            desk.emit(*matches)
+        elif format.is_complete(t):
             _close_stage(desk)
+        else:
+            return
 
 
 def _close_stage(desk: Desk) -> None:
@@ -140,15 +140,9 @@ def _resolve(desk: Desk, match: Match) -> bool:
     return True
 
 
-def _call(desk: Desk, unfinished: Sequence[Match]) -> None:
-    """A knockout match as soon as it has its players, and a table's round by round."""
+def _call(desk: Desk, playable: Iterable[Match]) -> None:
     t = desk.state
-    waiting = [match for match in unfinished if not match.opens_at and not match.unfilled]
-    if not t.stage.plan.is_knockout:
-        # A void can reopen an earlier round while its players are busy in a later one.
-        round = min(match.round for match in unfinished)
-        busy = {player for match in unfinished if match.opens_at for player in match.players}
-        waiting = [match for match in waiting if match.round == round and busy.isdisjoint(match.players)]
+    waiting = [match for match in playable if not match.opens_at and not match.unfilled]
     desk.emit(*(e.MatchCalled(match.key, desk.now + _rest_before(t, match)) for match in waiting))
 
 

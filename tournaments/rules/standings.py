@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
 from tournaments.rules.events import Line
-from tournaments.rules.formats import FORMATS
 from tournaments.rules.formats.round_robin import across_groups
 from tournaments.rules.lines import numbered
 from tournaments.rules.seeding import apart
@@ -16,7 +15,7 @@ from tournaments.rules.tournament import Stage, Tournament
 
 def table(t: Tournament, stage: Stage) -> Sequence[Line]:
     """Best first. Where there are groups, a rank is the place within the group."""
-    return stage.table if stage.table is not None else FORMATS[stage.plan.format].table(t, stage)
+    return stage.table if stage.table is not None else stage.plan.format_rules.table(t, stage)
 
 
 def next_seeds(t: Tournament) -> list[PlayerId]:

@@ -98,13 +98,8 @@ def standings(t: Tournament, stage: int | None = None, part: slice = EVERYTHING)
 
 def _tiebreaks(stage: Stage, line: Line) -> dict[str, int | float | None]:
     average = None if line.average_score is None else _plain(line.average_score)
-    own: dict[str, int | float | None] = {}
-    if stage.plan.format == "swiss":
-        own["buchholz"] = _plain(line.buchholz_halves / 2)
-        own["sonneborn_berger"] = _plain(line.sonneborn_berger_quarters / 4)
-    elif stage.plan.format == "round_robin":
-        own["head_to_head"] = _plain(line.head_to_head_halves / 2)
-    return own | {"average_score": average, "seed": line.seed}
+    own = {name: _plain(value) for name, value in stage.plan.format_rules.tiebreaks(line).items()}
+    return {**own, "average_score": average, "seed": line.seed}
 
 
 def _plain(number: float) -> int | float:

@@ -52,7 +52,7 @@ def _value(value: object) -> str:
 
 def _stage(plan: StagePlan) -> str:
     details = [
-        drawing.title(plan.format),
+        plan.format_rules.name,
         plan.rounds and f"{plan.rounds} rounds",
         plan.groups > 1 and f"{plan.groups} groups",
         plan.duels > 1 and f"{plan.duels} duels a match",

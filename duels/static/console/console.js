@@ -1,13 +1,6 @@
 // The server reads this, so that the admin shows and takes times in the operator's own zone.
 document.cookie = `timezone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/admin; SameSite=Lax`;
 
-const FORMAT_WITH = {
-  rounds: "swiss",
-  groups: "round_robin",
-  legs: "round_robin",
-  third_place: "single_elimination",
-  reset: "double_elimination",
-};
 const formats = [...document.querySelectorAll("select[name^=stages_][name$=_format]")];
 
 // Shows only the stages in use, and of each only the options that its format has.
@@ -17,9 +10,11 @@ function tidyStages() {
     stage.hidden = formats.slice(0, index).some((earlier) => !earlier.value);
     for (const field of stage.querySelectorAll(".field")) {
       const option = field.dataset.name.replace(/^stages_\d+_/, "");
-      const applies = option === "advance" ? formats[index + 1]?.value : (FORMAT_WITH[option] ?? select.value) === select.value;
+      const input = field.querySelector("input, select");
+      const isOwn = input.dataset.formats?.split(" ").includes(select.value) ?? true;
+      const applies = option === "advance" ? formats[index + 1]?.value : isOwn;
       field.hidden = option !== "format" && !(select.value && applies);
-      field.querySelector("input, select").disabled = field.hidden && option !== "reset";
+      input.disabled = field.hidden && input.type !== "checkbox"; // or a tick that is there by default would be lost
     }
   });
 }

@@ -1,11 +1,19 @@
 """Double elimination: a first loss drops you to the losers' bracket, and a second puts you out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules.definition import StagePlan
-from tournaments.rules.formats.knockout import Round, fed_round, first_round, losers_of, winners_of
+from tournaments.rules.formats.format import FormatRules, gettext_noop
+from tournaments.rules.formats.knockout import (
+    BYES_EXPLAINED,
+    Round,
+    fed_round,
+    first_round,
+    losers_of,
+    winners_of,
+)
 from tournaments.rules.formats.knockout import table as table
 from tournaments.rules.seeding import knockout_rounds
 from tournaments.rules.tournament import Tournament
@@ -47,3 +55,24 @@ def reset(t: Tournament) -> Round:
         feeds = [e.Feed("loser", final.key), e.Feed("winner", final.key)]
         return fed_round(final.stage, "final", 2, final.depth, feeds)
     return []
+
+
+def _explain(plan: StagePlan) -> Iterator[str]:
+    yield gettext_noop("A first lost match drops you to the losers' bracket, and a second puts you out.")
+    yield gettext_noop("The winners of the two brackets meet in the final.")
+    if plan.reset:
+        yield gettext_noop("If the one from the losers' bracket wins it, the final is played once more.")
+    yield BYES_EXPLAINED
+
+
+FORMAT = FormatRules(
+    options=("reset",),
+    brackets=("winners", "losers", "final"),
+    rounds=rounds,
+    lay_out=lay_out,
+    playable=lambda unfinished: unfinished,
+    follow_up=reset,
+    table=table,
+    name=gettext_noop("Double elimination"),
+    explain=_explain,
+)

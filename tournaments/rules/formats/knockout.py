@@ -7,10 +7,14 @@ from msgspec.structs import replace
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules import lines
+from tournaments.rules.formats.format import gettext_noop
 from tournaments.rules.seeding import bracket_slots
 from tournaments.rules.tournament import Stage, Tournament
 
 Round = list[e.MatchMade]
+BYES_EXPLAINED = gettext_noop(
+    "If the bracket is not full, the best seeds get a bye: they go through without playing."
+)
 
 
 def _key(stage: int, bracket: e.Bracket, round: int, index: int) -> str:

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules import lines
-from tournaments.rules.definition import StagePlan
+from tournaments.rules.definition import MAX_GROUP, StagePlan
+from tournaments.rules.formats.format import FormatRules, gettext_noop
 from tournaments.rules.seeding import snake
 from tournaments.rules.tournament import Stage, Tournament
 
@@ -67,3 +68,31 @@ def across_groups(found: Iterable[e.Line]) -> list[e.Line]:
         return line.halves / (line.wins + line.draws + line.losses or 1)
 
     return sorted(found, key=lambda line: (line.rank, -per_match(line), line.last_tiebreaks))
+
+
+def _explain(plan: StagePlan) -> Iterator[str]:
+    if plan.groups > 1:
+        yield gettext_noop("The players are spread by seed over up to %(groups)s groups.")
+    if plan.legs == 1:
+        yield gettext_noop("You meet everyone in your table once.")
+    else:
+        yield gettext_noop("You meet everyone in your table twice.")
+    yield gettext_noop(
+        "In a table with an odd number of players, one rests in each round and scores nothing."
+    )
+
+
+FORMAT = FormatRules(
+    options=("groups", "legs"),
+    largest_group=MAX_GROUP,
+    rounds=rounds,
+    lay_out=lay_out,
+    table=table,
+    tiebreaks=lambda line: {"head_to_head": line.head_to_head_halves / 2},
+    name=gettext_noop("Round robin"),
+    explain=_explain,
+    tiebreaks_explained=gettext_noop(
+        "Players level on points are ranked head to head (the points from their matches with each "
+        "other), then by their average score in a game, then seed."
+    ),
+)

@@ -1,11 +1,12 @@
 """Single elimination: one loss and you are out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules.definition import StagePlan
-from tournaments.rules.formats.knockout import fed_round, first_round, losers_of, winners_of
+from tournaments.rules.formats.format import FormatRules, gettext_noop
+from tournaments.rules.formats.knockout import BYES_EXPLAINED, fed_round, first_round, losers_of, winners_of
 from tournaments.rules.formats.knockout import table as table
 from tournaments.rules.seeding import knockout_rounds
 
@@ -30,3 +31,22 @@ def lay_out(stage: int, plan: StagePlan, seeds: Sequence[PlayerId]) -> list[e.Ev
     if plan.third_place and count >= 2:
         tree.append(fed_round(stage, "third_place", 1, count - 1, losers_of(tree[-2])))
     return [e.StageOpened(stage, tuple(seeds), (), count), *(made for matches in tree for made in matches)]
+
+
+def _explain(plan: StagePlan) -> Iterator[str]:
+    yield gettext_noop("Lose one match and you are out.")
+    if plan.third_place:
+        yield gettext_noop("The losers of the semi-finals play for third place.")
+    yield BYES_EXPLAINED
+
+
+FORMAT = FormatRules(
+    options=("third_place",),
+    brackets=("winners", "third_place"),
+    rounds=rounds,
+    lay_out=lay_out,
+    playable=lambda unfinished: unfinished,
+    table=table,
+    name=gettext_noop("Knockout"),
+    explain=_explain,
+)

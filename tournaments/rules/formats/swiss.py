@@ -9,6 +9,7 @@ from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules import lines
 from tournaments.rules.definition import StagePlan
+from tournaments.rules.formats.format import FormatRules, gettext_noop
 from tournaments.rules.seeding import knockout_rounds
 from tournaments.rules.tournament import Stage, Tournament
 
@@ -112,3 +113,38 @@ def table(t: Tournament, stage: Stage) -> list[e.Line]:
     ]
     found.sort(key=lambda x: (-x.halves, -x.buchholz_halves, -x.sonneborn_berger_quarters, x.last_tiebreaks))
     return lines.numbered(found)
+
+
+def _tiebreaks(line: e.Line) -> dict[str, float]:
+    return {"buchholz": line.buchholz_halves / 2, "sonneborn_berger": line.sonneborn_berger_quarters / 4}
+
+
+def _explain(plan: StagePlan) -> Iterator[str]:
+    yield gettext_noop(
+        "In each round you meet a player with about as many points, and never the same one twice."
+    )
+    yield gettext_noop(
+        "With an odd number of players, the lowest in the table who has not had a bye gets one: "
+        "a win without playing."
+    )
+
+
+FORMAT = FormatRules(
+    options=("rounds",),
+    rounds=rounds,
+    lay_out=lay_out,
+    wants_pairing=lambda t: has_rounds_left(t) and not t.unfinished(),
+    pair=next_round,
+    is_complete=lambda t: not has_rounds_left(t) or sum(map(t.is_in, t.stage.seeds)) < 2,
+    takes_entries=has_rounds_left,
+    table=table,
+    tiebreaks=_tiebreaks,
+    name=gettext_noop("Swiss"),
+    explain=_explain,
+    tiebreaks_explained=gettext_noop(
+        "Players level on points are ranked by Buchholz (the points of all their opponents), then "
+        "Sonneborn-Berger (the points of those they beat, and half of those they drew with), then their "
+        "average score in a game, then seed."
+    ),
+    late_entries_explained=gettext_noop("Latecomers can be entered until the last Swiss round is paired."),
+)
