@@ -4,49 +4,25 @@ import asyncio
 import gc
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import partial
 
 from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
-from django.urls import get_resolver
+from django.urls import Resolver404, get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django = get_wsgi_application()
-get_resolver().url_patterns  # noqa: B018 (imports every view now, not during the first request)
+routes = get_resolver()
+routes.url_patterns  # noqa: B018 (imports every view now, not during the first request)
 
-from config import gateway, metrics  # noqa: E402 (these need Django set up)
-from duels.web import problems  # noqa: E402
+from config import errors, gateway, metrics, pools  # noqa: E402 (these need Django set up)
+from config.middleware import routed_path  # noqa: E402
+from duels.web import problems, serving  # noqa: E402
 from duels.web.live.hub import hub  # noqa: E402
 from duels.web.live.limits import TooManyStreams  # noqa: E402
 from duels.web.live.views import WATCH, Watch  # noqa: E402
-from tournaments import rosters  # noqa: E402
-
-MAX_UPLOAD_BYTES = rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-ROSTER_TOO_LARGE = HttpResponse(
-    f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.", status=413
-)
-THREADS = 4
-# Hashing a password takes a third of a second, and a club signs up all at once.
-PASSWORD_PATHS = (
-    "/api/v1/players",
-    "/api/v1/tokens",
-    "/api/v1/me/password",
-    "/admin/login",
-    "/password",
-    "/login",
-    "/signup",
-)
-
-# A call to the API with a token has no use for cookies, messages, frames or static files.
-_without_sessions = gateway.django_without(
-    "sessions", "csrf", "auth", "messages", "clickjacking", "whitenoise"
-)
-_threads = ThreadPoolExecutor(THREADS, "request")
-_password_threads = ThreadPoolExecutor(1, "password")
-_review_threads = ThreadPoolExecutor(1, "review")
-
 
 gc.freeze()  # what is loaded by now stays for ever, and walking it would stall a request for 50 ms or more
 
@@ -54,19 +30,19 @@ gc.freeze()  # what is loaded by now stays for ever, and walking it would stall 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
     if scope["type"] != "http":
         return
-    is_roster = scope["path"].startswith("/admin/") and scope["path"].endswith("/roster/")
+    asked = serving_for(scope["method"], scope["path"])
     try:
-        body = await gateway.read_body(
-            scope, receive, MAX_UPLOAD_BYTES if is_roster else settings.MAX_BODY_BYTES
-        )
+        body = await gateway.read_body(scope, receive, asked.max_body_bytes)
     except gateway.TooLarge:
-        refusal = ROSTER_TOO_LARGE if is_roster else problems.respond(problems.too_large())
-        await gateway.send_answer(send, gateway.answer_of(refusal))
+        await gateway.send_answer(send, gateway.answer_of(_too_large(asked)))
         return
     except ConnectionAbortedError:
         return
     request, began = gateway.environ(scope, body), time.perf_counter()
-    answer = await gateway.call(_handler_for(request), _threads_for(scope), request)
+    try:
+        answer = await pools.POOLS[asked.pool].run(partial(gateway.call, django, request))
+    except pools.Overloaded as refusal:
+        answer = gateway.answer_of(errors.overloaded(WSGIRequest(request), refusal))
     metrics.count(request, answer.status, time.perf_counter() - began)
     if WATCH in request and answer.status == 200:
         await _stream(request[WATCH], answer, receive, send)
@@ -74,16 +50,21 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         await gateway.send_answer(send, answer)
 
 
-def _handler_for(request: dict[str, Any]) -> gateway.Wsgi:
-    has_token = request.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
-    return _without_sessions if has_token and request["PATH_INFO"].startswith("/api/") else django
+def serving_for(method: str, path: str) -> serving.Serving:
+    if path.startswith(settings.STATIC_URL):
+        return serving.TABLE
+    try:
+        return serving.serving_of(routes.resolve(routed_path(path)).func, method)
+    except Resolver404:
+        return serving.GENERAL
 
 
-def _threads_for(scope: gateway.Scope) -> ThreadPoolExecutor:
-    """Slow work queues apart, so that it never keeps a player waiting while their clock runs."""
-    if scope["method"] == "POST" and scope["path"].startswith(PASSWORD_PATHS):
-        return _password_threads
-    return _review_threads if scope["path"].rstrip("/").endswith("/review") else _threads
+def _too_large(asked: serving.Serving) -> HttpResponse:
+    return (
+        HttpResponse(asked.too_large, status=413)
+        if asked.too_large
+        else problems.respond(problems.too_large())
+    )
 
 
 async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive, send: gateway.Send) -> None:

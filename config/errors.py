@@ -5,6 +5,7 @@ import sys
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.views import defaults
 
 from duels.players.limits import TooMany
@@ -24,6 +25,18 @@ def too_many(request: HttpRequest, refusal: TooMany) -> HttpResponse:
         return problem
     context = {"request": request, "csrf_token": get_token(request), "detail": refusal.detail}
     return _as_page(render_to_string("429.html", context), problem)
+
+
+def overloaded(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """This runs in the event loop, so it must not touch the database."""
+    problem = problems.respond(refusal)
+    problem["Cache-Control"] = "no-store"
+    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+        return problem
+    if request.method == "GET":
+        problem["Refresh"] = problem["Retry-After"]
+    with translation.override(translation.get_language_from_request(request)):
+        return _as_page(render_to_string("503.html"), problem)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -3,15 +3,11 @@
 Django's own ASGI handler is slower, and takes a new thread and database connection for each request.
 """
 
-import asyncio
 import io
 import sys
 from collections.abc import AsyncIterable, Awaitable, Callable, MutableMapping
-from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
-from django.conf import settings
-from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse
 
 Scope = MutableMapping[str, Any]
@@ -29,16 +25,6 @@ class Answer(NamedTuple):
 
 class TooLarge(Exception):
     pass
-
-
-def django_without(*skipped: str) -> Wsgi:
-    """Django's application, less each middleware with one of these names in its dotted path."""
-    every = settings.MIDDLEWARE
-    settings.MIDDLEWARE = [path for path in every if set(skipped).isdisjoint(path.split("."))]
-    try:
-        return WSGIHandler()  # which reads the setting once, here
-    finally:
-        settings.MIDDLEWARE = every
 
 
 async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
@@ -82,11 +68,7 @@ def environ(scope: Scope, body: bytes) -> dict[str, Any]:
     return found
 
 
-async def call(wsgi: Wsgi, threads: Executor, request: dict[str, Any]) -> Answer:
-    return await asyncio.get_running_loop().run_in_executor(threads, _call, wsgi, request)
-
-
-def _call(wsgi: Wsgi, request: dict[str, Any]) -> Answer:
+def call(wsgi: Wsgi, request: dict[str, Any]) -> Answer:
     started: list[Any] = []
     response = wsgi(request, lambda status, headers: started.extend((int(status[:3]), headers)))
     try:

@@ -3,6 +3,8 @@ from typing import Any
 from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
+from django.template.response import SimpleTemplateResponse
+from django.urls import resolve
 from django.utils import timezone, translation
 
 from config import errors
@@ -27,17 +29,37 @@ def site(get_response: Handler) -> Handler:
         except DisallowedHost:
             why = "This server does not answer to that address. Its operator can set it in DUELS_PUBLIC_URL."
             return problems.respond(Invalid({"Host": why}))
-        path = request.path_info.removesuffix("/") or "/"
-        if path == "/admin" or path.startswith("/admin/"):
+        path = request.path_info = routed_path(request.path_info)
+        if path.startswith("/admin/"):
             response = _in_admin(request, get_response)
         else:
-            request.path_info = path
             response = get_response(request) if path.startswith("/api/") else _on_page(request, get_response)
         if 400 <= response.status_code < 500:
             response = _charged_late(request, response)
         response.setdefault("Cache-Control", "no-store")  # a shared cache must never keep a hidden game
         response.setdefault("Content-Security-Policy", DOCS_POLICY if path == "/api/v1/docs" else POLICY)
         return response
+
+    return middleware
+
+
+def routed_path(path: str) -> str:
+    """The admin's routes end in a slash, and no others do."""
+    if path == "/admin" or path.startswith("/admin/"):
+        return "/admin/" if path == "/admin" else path
+    return path.removesuffix("/") or "/"
+
+
+def token_calls(get_response: Handler) -> Handler:
+    """A call to the API with a token goes straight to its view. The middleware after this is for cookies."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        has_token = request.META.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
+        if not (has_token and request.path_info.startswith("/api/")):
+            return get_response(request)
+        route = request.resolver_match = resolve(request.path_info)
+        response: HttpResponse = route.func(request, **route.kwargs)
+        return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
     return middleware
 
@@ -86,8 +108,6 @@ def _on_page(request: HttpRequest, get_response: Handler) -> HttpResponse:
 
 def _in_admin(request: HttpRequest, get_response: Handler) -> HttpResponse:
     """In the time zone that the operator's browser reports."""
-    if request.path_info == "/admin":
-        request.path_info = "/admin/"
     if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
         return HttpResponseBadRequest("A NUL character cannot be searched for.")
     if request.path_info.startswith("/admin/password_change"):

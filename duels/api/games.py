@@ -13,6 +13,7 @@ from duels.rules.shoe import CLIENT_SEED_PATTERN
 from duels.services import games
 from duels.web.fields import Input, Integer, Text, read_body
 from duels.web.schema import describe
+from duels.web.serving import PLAY, REVIEWS
 from duels.web.views import Endpoint
 
 IS_PUBLIC_ACTION = "duels.is_public_action"  # only those are counted in the metrics
@@ -53,12 +54,16 @@ class Action(Input):
 
 
 class Start(Endpoint):
+    serving = PLAY
+
     @describe("games_start", "Start my game, and its clock", shapes.Game, body=NewGame)
     def post(self, request: Request, id: str) -> Response:
         return Response(games.start(duel_id=id, player=self.player, **read_body(request, NewGame)))
 
 
 class Actions(Endpoint):
+    serving = PLAY
+
     @describe("games_act", "Take an action in my game", shapes.Game, body=Action)
     def post(self, request: Request, id: str) -> Response:
         body = read_body(request, Action)
@@ -75,6 +80,8 @@ class Game(Endpoint):
 
 
 class Away(Endpoint):
+    serving = PLAY
+
     @describe("games_away", "My window closed: end my game unless I start or act within the grace", None)
     def post(self, request: Request, id: str) -> Response:
         read_body(request)
@@ -89,6 +96,8 @@ class Replay(Endpoint):
 
 
 class Review(Endpoint):
+    serving = REVIEWS
+
     @describe("games_review", "What each choice cost, once the duel is over", shapes.Review)
     def get(self, request: Request, id: str) -> Response:
         return Response(selectors.review(id))

@@ -13,6 +13,7 @@ from duels.rules.duel import Duel
 from duels.web.live.sources import Event, Picture, Source, Subject, event, versions
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
+from duels.web.serving import TABLE
 from duels.web.views import Endpoint
 from ledger import store
 
@@ -52,6 +53,8 @@ EVENTS = {"duel": shapes.Duel, "game": shapes.Game}
 
 
 class Live(Endpoint):
+    serving = TABLE
+
     @describe_stream("duels_live", "A duel and its games as they change, as far as I may see them", EVENTS)
     def get(self, request: Request, id: str) -> HttpResponse:
         return stream(request, [Subject(DUEL, selectors.state(id).id)])

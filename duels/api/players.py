@@ -10,6 +10,7 @@ from duels.players.models import Player
 from duels.web.fields import Input, Text, read_body
 from duels.web.pagination import Number, Page, PageQuery, page_by_key, page_by_position
 from duels.web.schema import describe
+from duels.web.serving import PASSWORDS
 from duels.web.views import Endpoint
 
 MAX_PASSWORD_LENGTH = 1_024
@@ -34,6 +35,7 @@ def _new_token(player: Player) -> Response:
 
 
 class Players(Endpoint):
+    serving = PASSWORDS
     authentication_classes = []
     permission_classes = []
 
@@ -43,6 +45,7 @@ class Players(Endpoint):
 
 
 class Tokens(Endpoint):
+    serving = PASSWORDS
     authentication_classes = []
     permission_classes = []
 
@@ -64,6 +67,7 @@ class CurrentToken(Endpoint):
 
 
 class Password(Endpoint):
+    serving = PASSWORDS
     permission_classes = [permissions.IsAuthenticated]
 
     @describe("players_password", "Change my password, ending other sign-ins", None, body=PasswordChange)

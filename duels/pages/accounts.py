@@ -16,6 +16,7 @@ from duels.players.limits import TooMany
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
 from duels.services import credentials
+from duels.web.serving import PASSWORDS
 
 JUST_CHANGED = "password_changed"  # in the session, since anyone can type an address
 
@@ -35,6 +36,7 @@ class Credentials(RefusableForm):
 class Entrance(RedirectURLMixin, FormView[Credentials]):
     """Signs a player in, and sends them on to `next` if that is on this site."""
 
+    serving = PASSWORDS
     form_class = Credentials
     next_page = "/"
 
@@ -74,6 +76,7 @@ class SignIn(Entrance):
 class SetPassword(PasswordResetConfirmView):
     """Where a password link leads."""
 
+    serving = PASSWORDS
     template_name = "accounts/set_password.html"
     token_generator = links.Tokens()
     extra_context = {"next": "/"}  # signing in must not lead back to a used link
@@ -93,6 +96,7 @@ class PasswordChange(RefusableForm):
 
 
 class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
+    serving = PASSWORDS
     template_name = "accounts/change_password.html"
     form_class = PasswordChange
 

@@ -5,9 +5,11 @@ from django.views.decorators.http import require_safe
 from duels import selectors
 from duels.pages import reasons
 from duels.rules.settings import BOXES, CHIPS
+from duels.web.serving import TABLE, served
 from ledger.store import NoSuchStream
 
 
+@served(TABLE)
 @require_safe
 def duel(request: HttpRequest, id: str) -> HttpResponse:
     """The page holds no game. Its script gets those from the event stream, and so through the gate."""

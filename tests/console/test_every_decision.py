@@ -6,7 +6,6 @@ import pytest
 from django.contrib import admin
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
-from django.urls import resolve
 
 from duels.admin import sentences
 from duels.logbook.models import LogEntry
@@ -466,19 +465,15 @@ def test_what_review_said_is_what_happens(committing_db, clock, console, olga, n
 
 
 def test_every_decision_has_a_case(clock, olga):
-    def slugs(model_admin):
-        creation = [("add", None)] if model_admin.creation else []
-        return creation + [("decide", decision.slug) for decision in model_admin.decisions]
-
     wanted = {
-        (f"{model._meta.app_label}_{model._meta.model_name}_{view}", slug)
+        (model._meta.model_name, slug)
         for model, model_admin in admin.site._registry.items()
-        for view, slug in slugs(model_admin)
+        for slug in [*["add"] * bool(model_admin.creation), *(d.slug for d in model_admin.decisions)]
     }
     covered = set()
     for make in CASES.values():
         with transaction.atomic():
-            found = resolve(f"/admin/{make(olga, clock).url}/")
+            _, model, *_, slug = make(olga, clock).url.split("/")
             transaction.set_rollback(True)
-        covered.add((found.url_name, found.kwargs.get("slug")))
+        covered.add((model, slug))
     assert covered == wanted

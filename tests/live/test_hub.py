@@ -1,6 +1,7 @@
 """The poller and its limits, in this process, where things can be made to go wrong."""
 
 import asyncio
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -52,8 +53,9 @@ def run(committing_db):
                 async with asyncio.timeout(60):
                     await story(lambda watch: streams.enter_context(hub.watching(watch)).chunks())
         finally:
-            await hub._in_thread(connections.close_all)
-        assert not any(hub._channels.values())
+            for poller in hub.pollers:
+                await poller.in_thread(connections.close_all)
+        assert not any(channels for poller in hub.pollers for channels in poller.channels.values())
 
     return lambda story: asyncio.run(tell(story))
 
@@ -148,3 +150,20 @@ def test_a_big_state_goes_out_in_small_writes():
     chunks = list(Feed().showing(events).since(0))
     assert b"".join(chunks) == b"".join(event.text for event in events)
     assert max(map(len, chunks)) < CHUNK_BYTES + 400
+
+
+def test_a_slow_source_holds_up_no_other(run):
+    quick, is_reading, may_finish = Counters(a=0), threading.Event(), threading.Event()
+
+    def slow_stamps(ids):
+        is_reading.set()
+        may_finish.wait(60)
+        return {}
+
+    async def story(connect):
+        connect(Watch((Subject(Source(slow_stamps, dict, 60, is_slow=True), "big"),), None, "club"))
+        await asyncio.to_thread(is_reading.wait)
+        assert await anext(connect(quick.watch("a"))) == count(0)
+        may_finish.set()
+
+    run(story)

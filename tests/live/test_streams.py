@@ -22,7 +22,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def new_players(site):
-    unused = iter(site.players(*(f"p{number}" for number in range(30))))
+    unused = iter(site.players(*(f"p{number}" for number in range(34))))
     return lambda count: list(itertools.islice(unused, count))
 
 
@@ -165,6 +165,21 @@ def test_me_follows_my_invitations_turns_and_results(new_players):
     assert next_me()["to_play"] == [duel]
     bob.leave(duel)
     assert next_me()["losses"] == 1
+
+
+@pytest.mark.parametrize("route", ["/tournaments/{}/live?", "/live?tournament={}&"])
+def test_the_opening_list_of_matches_can_be_left_out(new_players, olga, route):
+    ada, bob = new_players(2)
+    path = f"/tournaments/{(cup := olga.post('/tournaments', CUP)['id'])}"
+    for player in (ada, bob):
+        player.post(f"{path}/enter")
+    olga.post(f"{path}/start")
+    eventually(lambda: ada.get("/me")["to_play"])
+    listener = Listener(olga, route.format(cup) + "matches=changes")
+    assert listener.next("tournament")["status"] == "running"
+    bob.post(f"{path}/withdraw")
+    assert listener.next("match")["winner"] == ada.name
+    olga.get(route.format(cup) + "matches=none", expect="invalid_request")
 
 
 def test_a_tournament_announces_its_entries_matches_and_champion(site, new_players, olga):

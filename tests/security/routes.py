@@ -148,6 +148,7 @@ ADMIN = [
     *console("players/player", "{player}", decision="ban"),
     *console("tournaments/schedule", "{schedule}", decision="pause"),
     *console("tournaments/tournament", "{cup}", decision="cancel"),
+    get("tournaments/tournament/{open}/decide/roster/", admin()),
     *(get(f"tournaments/tournament/{{cup}}/export/{what}/", admin()) for what in ("json", "matches", "text")),
 ]
 CASES = [

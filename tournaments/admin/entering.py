@@ -3,16 +3,23 @@
 from typing import Any, ClassVar
 
 from django import forms
+from django.conf import settings
 from django.core import signing
 
 from duels.admin.decisions import Reason
 from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
+from duels.web.serving import Serving
 from tournaments import models, rosters, selectors
 from tournaments.admin.decisions import TournamentDecision
 from tournaments.rules.entries import takes_entries
 from tournaments.services import entries, imports
+
+UPLOAD = Serving(
+    max_body_bytes=rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    too_large=f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.",
+)
 
 
 class FillWithBots(TournamentDecision):

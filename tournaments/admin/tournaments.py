@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -11,9 +12,10 @@ from duels.logbook import references
 from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.services import credentials
+from duels.web.serving import served
 from tournaments import drawing, exports, layout, models, selectors
 from tournaments.admin import decisions as d
-from tournaments.admin.entering import EnterPlayer, FillWithBots, ImportRoster
+from tournaments.admin.entering import UPLOAD, EnterPlayer, FillWithBots, ImportRoster
 from tournaments.admin.holding_up import holding_up
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
@@ -36,8 +38,10 @@ class TournamentAdmin(ConsoleAdmin):
     search_fields = ["name", "=id"]
 
     def get_urls(self) -> list[URLPattern]:
+        roster_view = served(UPLOAD)(partial(self.decide_view, slug=ImportRoster.slug))
         return [
             self.route("<str:object_id>/export/<slug:what>/", self.export_view, "export"),
+            self.route(f"<str:object_id>/decide/{ImportRoster.slug}/", roster_view, "roster"),
             *super().get_urls(),
         ]
 

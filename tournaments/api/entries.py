@@ -1,9 +1,12 @@
+from typing import Any
+
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duels.players import accounts
 from duels.players.models import Player
-from duels.web.fields import Input, Text, read_body
+from duels.web.fields import Input, Text, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_position
 from duels.web.schema import describe
 from duels.web.views import Endpoint
@@ -13,6 +16,14 @@ from tournaments.services import entries
 
 class ForPlayer(Input):
     player = Text(required=False, allow_null=True, max_length=200, help_text="Staff, for someone else.")
+
+
+class PlayerQuery(PageQuery):
+    player = serializers.CharField(required=False, max_length=200, help_text="Only this player's.")
+
+
+def player_in(query: dict[str, Any]) -> int | None:
+    return accounts.find(query["player"], field="player").pk if "player" in query else None
 
 
 class EntryEndpoint(Endpoint):
@@ -43,7 +54,7 @@ class Withdraw(EntryEndpoint):
 
 
 class Entries(Endpoint):
-    @describe("tournaments_entries", "Its players, by seed", Page[shapes.Entry], query=PageQuery)
+    @describe("tournaments_entries", "Its players, by seed", Page[shapes.Entry], query=PlayerQuery)
     def get(self, request: Request, id: str) -> Response:
-        t = selectors.state(id)
-        return Response(page_by_position(request, lambda part: selectors.entries(t, part)))
+        t, player = selectors.state(id), player_in(read_query(request, PlayerQuery))
+        return Response(page_by_position(request, lambda part: selectors.entries(t, part, player=player)))

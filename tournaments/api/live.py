@@ -9,10 +9,11 @@ from duels.api import live as duel_live
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.refusals import Invalid
-from duels.web.fields import Input
+from duels.web.fields import Input, read_query
 from duels.web.live.sources import Picture, Source, Subject, event, versions
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
+from duels.web.serving import TABLE
 from duels.web.views import Endpoint
 from ledger import store
 from tournaments import selectors, shapes
@@ -48,13 +49,22 @@ TOURNAMENT = Source(
     lambda ids: versions(TOURNAMENTS.name, ids),
     lambda stamps: {id: _tournament_picture(id, version) for id, version in stamps.items()},
     keeps_seconds=10,  # only a name can go out of date, and a big tournament is slow to draw
+    is_slow=True,
 )
 ME = Source(_me_stamps, _me_pictures, keeps_seconds=float("inf"))
 TOURNAMENT_EVENTS = {"tournament": shapes.Tournament, "match": shapes.Match}
 ME_EVENTS = {"me": shapes.Me}
 
 
-class LiveQuery(Input):
+class TournamentLiveQuery(Input):
+    matches = serializers.ChoiceField(
+        ["all", "changes"],
+        required=False,
+        help_text="With `changes`, the opening list of matches is left out.",
+    )
+
+
+class LiveQuery(TournamentLiveQuery):
     duel = serializers.ListField(child=serializers.CharField(), required=False, help_text="Repeat for each.")
     tournament = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Repeat for each."
@@ -64,12 +74,18 @@ class LiveQuery(Input):
 
 
 class Tournament(Endpoint):
-    @describe_stream("tournaments_live", "A tournament and its matches as they change", TOURNAMENT_EVENTS)
+    @describe_stream(
+        "tournaments_live",
+        "A tournament and its matches as they change",
+        TOURNAMENT_EVENTS,
+        query=TournamentLiveQuery,
+    )
     def get(self, request: Request, id: str) -> HttpResponse:
-        return stream(request, [Subject(TOURNAMENT, selectors.row(id).id)])
+        return stream(request, [Subject(TOURNAMENT, selectors.row(id).id, _wants_all_matches(request))])
 
 
 class Me(Endpoint):
+    serving = TABLE
     permission_classes = [permissions.IsAuthenticated]
 
     @describe_stream("players_live", "My profile and what waits for me, as they change", ME_EVENTS)
@@ -78,6 +94,8 @@ class Me(Endpoint):
 
 
 class Several(Endpoint):
+    serving = TABLE
+
     @describe_stream(
         "live_several",
         f"Up to {MAX_SUBJECTS} subjects in one stream. Unknown ids are skipped",
@@ -90,9 +108,10 @@ class Several(Endpoint):
         wants_me, wants_lobby = _is_on(request, "me"), _is_on(request, "lobby")
         if len(duels) + len(tournaments) + wants_me + wants_lobby > MAX_SUBJECTS:
             raise Invalid({"query": f"One stream carries at most {MAX_SUBJECTS} subjects. Open another."})
+        all_matches = _wants_all_matches(request)
         subjects = [
-            *_known(duel_live.DUEL, DUELS.name, duels),
-            *_known(TOURNAMENT, TOURNAMENTS.name, tournaments),
+            *(Subject(duel_live.DUEL, id) for id in _known(DUELS.name, duels)),
+            *(Subject(TOURNAMENT, id, all_matches) for id in _known(TOURNAMENTS.name, tournaments)),
             *([Subject(ME, self.viewer)] if wants_me and self.viewer else []),
             *([lobby.LOBBY] if wants_lobby else []),
         ]
@@ -106,5 +125,9 @@ def _is_on(request: Request, switch: str) -> bool:
     return value == "1"
 
 
-def _known(source: Source, kind: str, ids: set[str]) -> list[Subject]:
-    return [Subject(source, id) for id in versions(kind, list(filter(store.is_id, ids)))]
+def _wants_all_matches(request: Request) -> bool:
+    return read_query(request, TournamentLiveQuery).get("matches") != "changes"
+
+
+def _known(kind: str, ids: set[str]) -> list[str]:
+    return list(versions(kind, list(filter(store.is_id, ids))))

@@ -35,5 +35,5 @@ def _pictures(stamps: Mapping[str, object]) -> dict[str, Picture]:
     return {id: {None: [event("lobby", change, mark=stamp)]} for id, stamp in stamps.items()}
 
 
-LOBBY = Subject(Source(Lookout().stamps, _pictures, keeps_seconds=0), "lobby")
+LOBBY = Subject(Source(Lookout().stamps, _pictures, keeps_seconds=0, is_slow=True), "lobby")
 EVENTS = {"lobby": shapes.LobbyChange}

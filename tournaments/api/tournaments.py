@@ -1,3 +1,4 @@
+from functools import partial
 from typing import get_args
 
 from rest_framework import permissions, serializers
@@ -12,6 +13,7 @@ from duels.web.schema import describe
 from duels.web.views import Endpoint, StaffToWrite
 from tournaments import selectors, shapes
 from tournaments.api.definition import CHANGES, DEFINITION
+from tournaments.api.entries import PlayerQuery, player_in
 from tournaments.rules.tournament import Status
 from tournaments.services import setup
 
@@ -26,7 +28,11 @@ class TournamentQuery(PageQuery):
     status = serializers.ChoiceField(get_args(Status), required=False)
 
 
-class StageQuery(PageQuery):
+class MatchQuery(PlayerQuery):
+    round = serializers.IntegerField(required=False, min_value=1, help_text="In whichever stage or bracket.")
+
+
+class StageQuery(PlayerQuery):
     stage = serializers.IntegerField(required=False, help_text="Without it, overall.")
 
 
@@ -69,18 +75,19 @@ class Start(Endpoint):
 
 
 class Matches(Endpoint):
-    @describe("tournaments_matches", "Its matches", Page[shapes.Match], query=PageQuery)
+    @describe("tournaments_matches", "Its matches", Page[shapes.Match], query=MatchQuery)
     def get(self, request: Request, id: str) -> Response:
-        t = selectors.state(id)
-        matches = list(t.matches.values())
+        t, query = selectors.state(id), read_query(request, MatchQuery)
+        matches = selectors.find_matches(t, player=player_in(query), round=query.get("round"))
         return Response(page_by_position(request, lambda part: selectors.matches(t, matches[part])))
 
 
 class Standings(Endpoint):
     @describe("tournaments_standings", "Its standings, by rank", Page[shapes.Standing], query=StageQuery)
     def get(self, request: Request, id: str) -> Response:
-        t, stage = selectors.state(id), read_query(request, StageQuery).get("stage")
-        return Response(page_by_position(request, lambda part: selectors.standings(t, stage, part)))
+        t, query = selectors.state(id), read_query(request, StageQuery)
+        read = partial(selectors.standings, t, query.get("stage"), player=player_in(query))
+        return Response(page_by_position(request, read))
 
 
 class Ledger(Endpoint):

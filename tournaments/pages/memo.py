@@ -1,6 +1,7 @@
 """A small cache of one process, for what a crowd asks for at the same moment."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from threading import Lock
 from typing import Generic, TypeVar
@@ -10,25 +11,37 @@ from django.utils import timezone
 Value = TypeVar("Value")
 
 
+@dataclass
+class _Slot(Generic[Value]):
+    made_at: datetime
+    value: list[Value] = field(default_factory=list)  # empty until it is made
+    making: Lock = field(default_factory=Lock)
+
+
 class Memo(Generic[Value]):
-    """Unlike Django's cache it copies nothing, and of those who miss together only one makes the value."""
+    """Unlike Django's cache it copies nothing. Of those who miss a key together, only one makes it."""
 
     def __init__(self, *, seconds: int, size: int) -> None:
         self._lifetime, self._size = timedelta(seconds=seconds), size
-        self._kept: dict[Hashable, tuple[datetime, Value]] = {}
-        self._making = Lock()
+        self._slots: dict[Hashable, _Slot[Value]] = {}
+        self._finding = Lock()
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        if kept := self._fresh(key):
-            return kept[1]
-        with self._making:
-            if kept := self._fresh(key):
-                return kept[1]
-            value = make()
-            others = [(other, entry) for other in self._kept if (entry := self._fresh(other))]
-            self._kept = dict([*others, (key, (timezone.now(), value))][-self._size :])
-            return value
+        slot = self._slot(key)
+        with slot.making:
+            if not slot.value:
+                slot.value.append(make())
+                slot.made_at = timezone.now()
+            return slot.value[0]
 
-    def _fresh(self, key: Hashable) -> tuple[datetime, Value] | None:
-        kept = self._kept.get(key)
-        return kept if kept and abs(timezone.now() - kept[0]) < self._lifetime else None
+    def _slot(self, key: Hashable) -> _Slot[Value]:
+        with self._finding:
+            now = timezone.now()
+            fresh = {
+                other: slot
+                for other, slot in self._slots.items()
+                if slot.making.locked() or abs(now - slot.made_at) < self._lifetime
+            }
+            slot = fresh.setdefault(key, _Slot(now))
+            self._slots = dict(list(fresh.items())[-self._size :])
+            return slot

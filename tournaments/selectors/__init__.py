@@ -3,7 +3,15 @@
 from tournaments.selectors.finishes import part_of_season, places, season
 from tournaments.selectors.lobby import duels_to_watch, lobby_stamp, open_tables
 from tournaments.selectors.players import Agenda, agendas, checked_in, me, unfinished_of
-from tournaments.selectors.results import entries, full, match_id, matches, split_match_id, standings
+from tournaments.selectors.results import (
+    entries,
+    find_matches,
+    full,
+    match_id,
+    matches,
+    split_match_id,
+    standings,
+)
 from tournaments.selectors.timetables import schedule, schedules, shown_schedule
 from tournaments.selectors.tournaments import events, row, search, shown, state, tournament, under_way
 
@@ -14,6 +22,7 @@ __all__ = [
     "duels_to_watch",
     "entries",
     "events",
+    "find_matches",
     "full",
     "lobby_stamp",
     "match_id",

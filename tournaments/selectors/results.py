@@ -21,7 +21,7 @@ def full(tournament_id: str) -> shapes.Full:
     return shapes.Full(shown, entries(t), matches(t), standings(t), tables)
 
 
-def entries(t: Tournament, part: slice = EVERYTHING) -> list[shapes.Entry]:
+def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = None) -> list[shapes.Entry]:
     if t.stages:
         seeded: list[tuple[int, int | None]] = [
             (player, seed) for seed, player in enumerate(t.field, start=1)
@@ -30,10 +30,9 @@ def entries(t: Tournament, part: slice = EVERYTHING) -> list[shapes.Entry]:
         seeded = sorted(
             ((p, t.entries[p].seed) for p in t.field), key=lambda pair: (not pair[1], pair[1] or 0)
         )
-    names = accounts.usernames(player for player, _ in seeded[part])
-    return [
-        shapes.Entry(names[p], seed, t.entries[p].status, t.entries[p].checked_in) for p, seed in seeded[part]
-    ]
+    seeded = [pair for pair in seeded if player in (None, pair[0])][part]
+    names = accounts.usernames(p for p, _ in seeded)
+    return [shapes.Entry(names[p], seed, t.entries[p].status, t.entries[p].checked_in) for p, seed in seeded]
 
 
 def match_id(t: Tournament, match: Match) -> str:
@@ -46,6 +45,10 @@ def split_match_id(match_id: str) -> tuple[str, str]:
     if not key:
         raise Refusal("not_found", f"There is no match {match_id!r}. `tournament show` lists their ids.")
     return tournament_id, key
+
+
+def find_matches(t: Tournament, *, player: int | None = None, round: int | None = None) -> list[Match]:
+    return [m for m in t.matches.values() if (not player or player in m.players) and round in (None, m.round)]
 
 
 def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes.Match]:
@@ -70,14 +73,17 @@ def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes
     ]
 
 
-def standings(t: Tournament, stage: int | None = None, part: slice = EVERYTHING) -> list[shapes.Standing]:
+def standings(
+    t: Tournament, stage: int | None = None, part: slice = EVERYTHING, *, player: int | None = None
+) -> list[shapes.Standing]:
     """Overall, or of one stage. A stage that has not opened has none."""
     if stage is None:
-        lines = standings_rules.overall(t)[part]
+        lines = standings_rules.overall(t)
     elif not 1 <= stage <= len(t.definition.stages):
         raise Invalid({"stage": f"Must be from 1 to {len(t.definition.stages)}."})
     else:
-        lines = [(s, line) for s in t.stages[stage - 1 : stage] for line in standings_rules.table(t, s)][part]
+        lines = [(s, line) for s in t.stages[stage - 1 : stage] for line in standings_rules.table(t, s)]
+    lines = [pair for pair in lines if player in (None, pair[1].player)][part]
     names = accounts.usernames(line.player for _, line in lines)
     return [
         shapes.Standing(

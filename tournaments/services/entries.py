@@ -7,7 +7,9 @@ from django.db.models import Q
 from duels.players import bots
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid, Refusal
+from duels.services.notes import note
 from tournaments.rules import commands
+from tournaments.services import writer
 from tournaments.services.operated import operating
 
 MAX_BOTS = 256
@@ -24,8 +26,7 @@ def enter(
     for player in players:
         _require_may_play(player, by)
     ids = tuple(player.pk for player in players)
-    with operating(tournament_id, "Enter players", by, is_logged=_is_staff(by)) as tournament:
-        tournament.run(commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {})))
+    _run(tournament_id, "Enter players", by, commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {})))
 
 
 def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None:
@@ -45,12 +46,13 @@ def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None
 
 def check_in(*, tournament_id: str, player: Player, by: Player | None) -> None:
     _require_may_play(player, by)
-    with operating(tournament_id, "Check a player in", by, is_logged=_is_staff(by)) as tournament:
-        tournament.run(commands.CheckIn(player.pk, id_of(by), _is_staff(by)))
+    _run(tournament_id, "Check a player in", by, commands.CheckIn(player.pk, id_of(by), _is_staff(by)))
 
 
 def withdraw(*, tournament_id: str, player: Player, by: Player | None, reason: str = "") -> None:
     _require_self_or_staff(player, by)
+    if not writer.preview(tournament_id, commands.Withdraw(player.pk, note(reason, by, required=False))):
+        return
     with operating(tournament_id, "Withdraw a player", by, reason, is_logged=_is_staff(by)) as tournament:
         tournament.run(commands.Withdraw(player.pk, tournament.op.note))
 
@@ -64,6 +66,13 @@ def reseed(*, tournament_id: str, players: Sequence[Player], by: Player | None, 
     """These become the top seeds, in this order. The rest follow by the tournament's own seeding."""
     with operating(tournament_id, "Reseed a tournament", by, reason) as tournament:
         tournament.run(commands.Reseed(tuple(player.pk for player in players), tournament.op.note))
+
+
+def _run(tournament_id: str, title: str, by: Player | None, command: commands.Command) -> None:
+    # Anyone can repeat these at will, so a repeat or a refusal must not take the lock that players wait for.
+    if writer.preview(tournament_id, command):
+        with operating(tournament_id, title, by, is_logged=_is_staff(by)) as tournament:
+            tournament.run(command)
 
 
 def _is_staff(by: Player | None) -> bool:

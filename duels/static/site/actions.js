@@ -5,15 +5,27 @@ import { me } from "./dom.js";
 
 const RESUME = "#resume";
 const SETTLE_MS = 500;
+const [TRIES, RETRY_MS] = [5, 1000];
 
 // While this lasts the page takes no clicks, so a second one cannot land on whatever has replaced the button.
 const isBusy = () => document.body.classList.contains("acting");
 const setBusy = (busy) => document.body.classList.toggle("acting", busy);
 
+// A server that is overloaded turns these away, and they are safe to repeat.
+async function postPatiently(path, body, triesLeft = TRIES) {
+  try {
+    return await post(path, body);
+  } catch (problem) {
+    if (problem.code !== "unavailable" || !triesLeft) throw problem;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (1 + 2 * Math.random())));
+    return postPatiently(path, body, triesLeft - 1);
+  }
+}
+
 async function act({ path, body, opensDuel }) {
   setBusy(true);
   try {
-    const answer = await post(path, body);
+    const answer = await (opensDuel ? post(path, body) : postPatiently(path, body));
     if (opensDuel) return location.assign(`/duels/${answer.id}`);
   } catch (problem) {
     showProblem(problem);

@@ -90,7 +90,7 @@ export function watchDuel(id, onDuel, onGame) {
 }
 
 export function watchTournament(id, onChange) {
-  watch(`tournament=${id}`, (type, data) => ["tournament", "match"].includes(type) && data.id.startsWith(id) && onChange());
+  watch(`tournament=${id}`, (type, data) => type === "tournament" && data.id === id && onChange());
 }
 
 export function watchLobby(onChange) {

@@ -5,6 +5,7 @@ Nothing is queued for a reader. It keeps only the serial of what it last got, so
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from duels.web.live.sources import Event, Picture
 
@@ -27,6 +28,9 @@ class Feed:
                 serial = self.serial + 1
             dated[event.key] = (serial, before if before and before == event else event)  # keeps one copy
         return Feed(max(self.serial, *(serial for serial, _ in dated.values())), dated)
+
+    def whole(self) -> list[bytes]:
+        return [event.text for _, event in islice(self.events.values(), 1)]
 
     def since(self, seen: int) -> Iterator[bytes]:
         """A newcomer gets the whole before its parts. Others get it last: a result follows its last card."""

@@ -37,11 +37,15 @@ class Source(NamedTuple):
     stamps: Callable[[Sequence[Any]], Mapping[Any, Any]]
     pictures: Callable[[Mapping[Any, Any]], Mapping[Any, Picture]]
     keeps_seconds: float
+    is_slow: bool = False
 
 
 class Subject(NamedTuple):
+    """Without `opens_with_parts`, a newcomer gets only the whole, and then whichever parts change."""
+
     source: Source
     id: str | int
+    opens_with_parts: bool = True
 
 
 def event(name: str, shown: object, *, key: object = None, mark: object = None) -> Event:

@@ -1,7 +1,7 @@
 """One open stream. It costs no thread and no database connection."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from duels.web.live.feeds import Feed, feed_for
 from duels.web.live.reader import Reading
-from duels.web.live.sources import Ping, event
+from duels.web.live.sources import Ping, Subject, event
 from duels.web.live.views import Watch
 
 PING_SECONDS = 15
@@ -25,9 +25,10 @@ class Channel:
 
 
 class Watcher:
-    def __init__(self, watch: Watch, channels: list[Channel]) -> None:
+    def __init__(self, watch: Watch, channels: Mapping[Channel, Subject]) -> None:
         self.watch = watch
         self._viewer = watch.signed_in.player if watch.signed_in else None
+        self._subjects = channels
         self._seen = dict.fromkeys(channels, 0)
         self._woken = asyncio.Event()
         self._is_closed = False
@@ -63,7 +64,7 @@ class Watcher:
             return []
         feed, seen = self._feed(channel), self._seen[channel]
         self._seen[channel] = feed.serial
-        return feed.since(seen)
+        return feed.since(seen) if seen or self._subjects[channel].opens_with_parts else feed.whole()
 
     def _feed(self, channel: Channel) -> Feed:
         return feed_for(self._viewer, channel.reading.feeds)

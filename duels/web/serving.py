@@ -1,0 +1,43 @@
+"""How a view asks to be served: by which pool of threads, and with how large a body. `config.asgi` obeys."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, NamedTuple
+
+from django.conf import settings
+
+Pool = Literal["play", "table", "passwords", "reviews", "general"]
+
+
+class Serving(NamedTuple):
+    """A class of view sets it as its `serving`. A function takes it from `served`."""
+
+    pool: Pool = "general"
+    max_body_bytes: int = settings.MAX_BODY_BYTES
+    too_large: str = ""  # for a person who uploads a file, in place of the API's problem
+
+
+GENERAL = Serving()
+PLAY = Serving("play")  # a move, for which a clock is running
+TABLE = Serving("table")  # what it takes to get back to a table: its page, its files and its streams
+PASSWORDS = Serving("passwords")  # a POST hashes one, which takes a third of a second
+REVIEWS = Serving("reviews")
+
+
+def served(serving: Serving) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    def decorate(view: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(view)
+        def declared(*args: Any, **kwargs: Any) -> Any:
+            return view(*args, **kwargs)
+
+        vars(declared)["serving"] = serving
+        return declared
+
+    return decorate
+
+
+def serving_of(view: Callable[..., Any], method: str) -> Serving:
+    declared = getattr(view, "serving", None) or getattr(
+        getattr(view, "view_class", None), "serving", GENERAL
+    )
+    return GENERAL if declared == PASSWORDS and method != "POST" else declared
