@@ -12,7 +12,7 @@ _PASSWORD_LINK = re.compile(r"/password/\S+")
 _QUOTABLE = (OperationalError, InterfaceError, OSError, ImportError, NameError, RecursionError)
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Of an error it gives the kind and every line of code that led there, but seldom the message."""
 
     def format(self, record: logging.LogRecord) -> str:

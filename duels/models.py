@@ -21,8 +21,8 @@ class _Reference(TypedDict):
     db_index: bool
 
 
-LOOSE = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=False)
-LOOSE_INDEXED = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=True)
+UNCONSTRAINED = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=False)
+UNCONSTRAINED_INDEXED = _Reference(on_delete=models.DO_NOTHING, db_constraint=False, db_index=True)
 
 
 def choices(literal: Any) -> list[tuple[str, str]]:
@@ -57,8 +57,8 @@ class Duel(models.Model):
 
 class Seat(models.Model):
     pk = models.CompositePrimaryKey("duel_id", "player_id")
-    duel = models.ForeignKey(Duel, related_name="seats", **LOOSE)
-    player = models.ForeignKey(Player, related_name="seats", **LOOSE)
+    duel = models.ForeignKey(Duel, related_name="seats", **UNCONSTRAINED)
+    player = models.ForeignKey(Player, related_name="seats", **UNCONSTRAINED)
     to_play = models.BooleanField()
     quick = models.BooleanField()
     started_at = models.DateTimeField(null=True)
@@ -82,7 +82,7 @@ class Seat(models.Model):
 class Tally(models.Model):
     """The sum of a player's seats."""
 
-    player = models.OneToOneField(Player, primary_key=True, related_name="tally", **LOOSE)
+    player = models.OneToOneField(Player, primary_key=True, related_name="tally", **UNCONSTRAINED)
     wins = models.IntegerField(default=0)
     draws = models.IntegerField(default=0)
     losses = models.IntegerField(default=0)

@@ -1,5 +1,5 @@
 from duels.services import bots, clocks
-from duels.web.ticks import tick
+from duels.services.ticks import tick
 
 
 @tick

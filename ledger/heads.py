@@ -9,7 +9,7 @@ from django.db.models.functions import Cast
 
 from ledger import store
 from ledger.chain import Fault, Record
-from ledger.kinds import KINDS, NONSENSE, kind_of
+from ledger.kinds import BAD_DATA_ERRORS, KINDS, kind_of
 from ledger.models import Event, Stream
 
 EVENTS_PER_BATCH = 10_000  # what bounds memory, however long the ledger is
@@ -50,7 +50,7 @@ def check_length(head: Stream, records: Sequence[Record]) -> None:
 
 def kept_state(head: Stream) -> Any:
     """None if it cannot be read."""
-    with suppress(*NONSENSE):
+    with suppress(*BAD_DATA_ERRORS):
         return KINDS[head.kind].load(head.state)
     return None
 

@@ -19,7 +19,7 @@ Finding = tuple[int, str]  # an event's version, and what is wrong with it
 Audit = Callable[[Sequence[Any], Sequence[datetime]], Finding | None]
 
 # How code that trusts its events fails on forged ones. A failing database is not among them.
-NONSENSE = (
+BAD_DATA_ERRORS = (
     ArithmeticError,
     AssertionError,
     AttributeError,
@@ -78,7 +78,7 @@ class Kind(Generic[State]):
                 times.append(times[-1] if with_the_last else _time(record.at))
                 events.append(self.codec.decode(record.type, record.data))
                 state = self.evolve(state, events[-1])
-            except NONSENSE as error:
+            except BAD_DATA_ERRORS as error:
                 raise Fault(stream, record.version, f"The event cannot be replayed: {error}") from error
         assert state is not None
         if self.id_of(state) != stream:
@@ -90,7 +90,7 @@ class Kind(Generic[State]):
     def _audit(self, stream: str, events: Sequence[Any], times: Sequence[datetime]) -> None:
         try:
             finding = self.audit(events, times) if self.audit else None
-        except NONSENSE as error:
+        except BAD_DATA_ERRORS as error:
             raise Fault(stream, None, f"The rules cannot be run on these events: {error}") from error
         if finding:
             raise Fault(stream, *finding)

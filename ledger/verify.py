@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef
 
 from ledger import heads
 from ledger.chain import Fault, Record
-from ledger.kinds import KINDS, NONSENSE, Kind
+from ledger.kinds import BAD_DATA_ERRORS, KINDS, Kind
 from ledger.locks import reading
 from ledger.models import Event, Stream
 from ledger.projections import Projection, Rows, difference
@@ -87,7 +87,7 @@ def orphans(kind: Kind[Any], projection: Projection[Any]) -> list[str]:
 def rows_of(projection: Projection[Any], state: Any, stream: str) -> Rows:
     try:
         return projection.rows(state)
-    except NONSENSE as error:
+    except BAD_DATA_ERRORS as error:
         raise Fault(stream, None, f"The events give no rows for {projection.table}: {error}") from error
 
 
@@ -95,7 +95,7 @@ def _stored(projection: Projection[Any], streams: Sequence[str]) -> dict[str, Ro
     """None for a stream with a row that cannot be read, such as one with a 13th month."""
     try:
         found = projection.stored(streams)
-    except NONSENSE:
+    except BAD_DATA_ERRORS:
         if len(streams) == 1:
             return {streams[0]: None}
         return {stream: _stored(projection, [stream])[stream] for stream in streams}

@@ -4,7 +4,7 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 
-from duels.models import LOOSE, LOOSE_INDEXED, Duel, choices
+from duels.models import UNCONSTRAINED, UNCONSTRAINED_INDEXED, Duel, choices
 from duels.players.models import Player
 from ledger.models import ID_LENGTH
 from tournaments.rules.reading import MAX_NAME_LENGTH
@@ -21,7 +21,7 @@ class Tournament(models.Model):
     check_in_opens_at = models.DateTimeField(null=True)
     schedule = models.CharField(max_length=ID_LENGTH, null=True, db_index=True)
     players = models.IntegerField()
-    champion = models.ForeignKey(Player, null=True, related_name="+", **LOOSE)
+    champion = models.ForeignKey(Player, null=True, related_name="+", **UNCONSTRAINED)
     due_at = models.DateTimeField(null=True)
     definition = models.TextField(help_text="As JSON, so that a list need not read each tournament's head.")
     cancelled_because = models.TextField(null=True)
@@ -42,8 +42,8 @@ class Entry(models.Model):
     """A player who is entered, or is out for two no-shows and might yet be reinstated."""
 
     pk = models.CompositePrimaryKey("tournament_id", "player_id")
-    tournament = models.ForeignKey(Tournament, related_name="entries", **LOOSE)
-    player = models.ForeignKey(Player, related_name="+", **LOOSE_INDEXED)
+    tournament = models.ForeignKey(Tournament, related_name="entries", **UNCONSTRAINED)
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED_INDEXED)
     absent = models.BooleanField()
     checked_in = models.BooleanField(default=False)
 
@@ -55,8 +55,8 @@ class Place(models.Model):
     """Where a player came in a finished tournament."""
 
     pk = models.CompositePrimaryKey("tournament_id", "player_id")
-    tournament = models.ForeignKey(Tournament, related_name="places", **LOOSE)
-    player = models.ForeignKey(Player, related_name="+", **LOOSE)
+    tournament = models.ForeignKey(Tournament, related_name="places", **UNCONSTRAINED)
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
     started_at = models.DateTimeField(help_text="The tournament's start.")
     rank = models.IntegerField()
     season_points = models.IntegerField(help_text="0 for a player who played no game.")
@@ -71,8 +71,8 @@ class Place(models.Model):
 class OpenDuel(models.Model):
     """A match's duel that is not recorded yet. Joining these to duels that are over finds all new results."""
 
-    duel = models.OneToOneField(Duel, primary_key=True, related_name="+", **LOOSE)
-    tournament = models.ForeignKey(Tournament, related_name="open_duels", **LOOSE_INDEXED)
+    duel = models.OneToOneField(Duel, primary_key=True, related_name="+", **UNCONSTRAINED)
+    tournament = models.ForeignKey(Tournament, related_name="open_duels", **UNCONSTRAINED_INDEXED)
 
     def __str__(self) -> str:
         return self.duel_id

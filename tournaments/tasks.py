@@ -1,4 +1,4 @@
-from duels.web.ticks import tick
+from duels.services.ticks import tick
 from tournaments.services import progress, schedules
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 from django.apps import apps
@@ -19,10 +19,7 @@ from duels.logbook.backfill import backfill
 from duels.models import Heartbeat, Outage
 from duels.players import names
 from duels.players.models import Player
-from duels.projections import DUELS
-from duels.rules import commands
-from duels.rules.events import Note
-from duels.services import outages, writer
+from duels.services import outages, restores
 from duels.services.operations import operation
 from ledger.chain import Fault
 from ledger.locks import writing
@@ -60,7 +57,7 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                     loading.load(content, advance)
                 if header.version < 2:
                     backfill(apps)
-                voided = _void_duels_in_flight(header.taken_at)
+                voided = restores.void_duels_in_flight(taken_at=header.taken_at, reason=REASON)
                 with bar("Verifying", streams) as advance:
                     if faults := verify(advance).faults:  # after the voids, which unseal duels for the audit
                         raise faults[0]
@@ -94,19 +91,6 @@ def _clear_site() -> None:
     _require_empty()
     for model in reversed(lines.TABLES.values()):
         model._default_manager.all().delete()
-
-
-def _void_duels_in_flight(taken_at: datetime) -> list[str]:
-    """They may have ended since the backup, which published their seeds."""
-    sealed = Stream.objects.filter(kind=DUELS.name, sealed=True).order_by("id")
-    duels = list(sealed.values_list("id", flat=True))
-    for duel_id in duels:
-        duel = writer.lock(duel_id)
-        # Dated before any deadline. After one, the rules would first end the duel against someone.
-        due_at = duel.state.due_at
-        duel.now = min(taken_at, due_at - timedelta.resolution) if due_at else taken_at
-        duel.run(commands.Void(Note(REASON)))
-    return duels
 
 
 def _reset_sequences() -> None:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
@@ -12,10 +11,10 @@ from duels.players import mentions, names
 from duels.shapes import Event
 
 
-@admin.register(Duel)
-class DuelAdmin(ConsoleAdmin):
+class DuelScreens(ConsoleAdmin):
+    """The tournaments app registers it, with the decisions that a bracket must hear of."""
+
     page_template = "admin/console/duel.html"
-    decisions = []
     list_display = ["id", "players", "status", "winner", "opened_at"]
     list_filter = ["status"]
     ordering = ["-opened_at", "-id"]

@@ -1,7 +1,6 @@
 from typing import Any, ClassVar
 
 from django import forms
-from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -74,8 +73,9 @@ class Unban(DecisionForm):
         players.unban(player=self.subject, **self.signed)
 
 
-@admin.register(Player)
-class PlayerAdmin(ConsoleAdmin):
+class PlayerScreens(ConsoleAdmin):
+    """The tournaments app registers it, with the decisions that withdraw a player."""
+
     page_template = "admin/console/player.html"
     creation = AddPlayers
     decisions = [PasswordLink, Rename, Unban]

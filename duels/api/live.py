@@ -10,7 +10,7 @@ from duels import models, selectors, shapes, visibility
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.duel import Duel
-from duels.web.live.sources import Event, Picture, Source, Subject, event, versions
+from duels.web.live.sources import Event, EventsByViewer, Source, Subject, event, versions
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
 from duels.web.serving import TABLE
@@ -29,13 +29,13 @@ def _stamps(ids: Sequence[str]) -> dict[str, object]:
     return {duel_id: (version, names[duel_id]) for duel_id, version in versions(DUELS.name, ids).items()}
 
 
-def _pictures(stamps: Mapping[str, object]) -> dict[str, Picture]:
+def _events_of(stamps: Mapping[str, object]) -> dict[str, EventsByViewer]:
     duels = store.read_states(DUELS, stamps)
     names = selectors.names_in(duels.values())
-    return {duel.id: _picture(duel, names) for duel in duels.values()}
+    return {duel.id: _events(duel, names) for duel in duels.values()}
 
 
-def _picture(duel: Duel, names: visibility.Names) -> Picture:
+def _events(duel: Duel, names: visibility.Names) -> EventsByViewer:
     shown = visibility.show_duel(duel, names)
     # A past guest's name is not in the stamp, so a change of it alone must send nothing.
     mark = replace(shown, invitation=shown.invitation and replace(shown.invitation, player=""))
@@ -48,7 +48,7 @@ def _games(duel: Duel, names: visibility.Names, viewer: int | None) -> Iterator[
         yield event("game", game, key=game.player, mark=replace(game, seconds_left=0))
 
 
-DUEL = Source(_stamps, _pictures, keeps_seconds=0)  # a newcomer needs a fresh `seconds_left`
+DUEL = Source(_stamps, _events_of, keeps_seconds=0)  # a newcomer needs a fresh `seconds_left`
 EVENTS = {"duel": shapes.Duel, "game": shapes.Game}
 
 

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
+from duels.wording import when
+
 _REFERENCE = re.compile(r"\[([a-z]+) ([0-9a-z]{1,32})\]")
 
 
@@ -76,6 +78,6 @@ class Reader:
 
     def _piece(self, kind: str, id: str) -> Piece | None:
         if kind == "time" and id.isdigit() and len(id) <= 11:
-            return Piece(f"{timezone.localtime(datetime.fromtimestamp(int(id), UTC)):%a %Y-%m-%d %H:%M %Z}")
+            return Piece(when(timezone.localtime(datetime.fromtimestamp(int(id), UTC))))
         name = self._names.get(kind, {}).get(id)
         return Piece(name, kind, id) if name else None

@@ -1,1 +1,1 @@
-"""HTTP and console plumbing, shared with tournaments."""
+"""What the API views of both apps share: signing in, input, errors, paging, limits and live streams."""

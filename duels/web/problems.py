@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpResponse
 from rest_framework import exceptions
 
 from duels.rules.refusals import Code, Invalid, Refusal
 from duels.shapes import Problem
+from ledger.database import is_database_away
 from ledger.store import NoSuchStream
 
 CONTENT_TYPE = "application/problem+json"
@@ -31,7 +31,6 @@ STATUSES: dict[Code, int] = {  # any other code is a conflict, 409
     "server_error": 500,
     "unavailable": 503,
 }
-_IDLE_TOO_LONG = "25P03"  # PostgreSQL ended a transaction whose process had stalled
 logger = logging.getLogger(__name__)
 
 
@@ -56,13 +55,6 @@ def respond(refusal: Refusal) -> HttpResponse:
         response["Retry-After"] = getattr(refusal, "retry_after", 1)
         response._has_been_logged = True  # type: ignore[attr-defined]  # or Django logs an error for each
     return response
-
-
-def is_database_away(error: BaseException) -> bool:
-    """Or busy, or full: whatever is cured by trying again."""
-    if isinstance(error, InternalError):
-        return getattr(error.__cause__, "sqlstate", None) == _IDLE_TOO_LONG
-    return isinstance(error, OperationalError | InterfaceError)
 
 
 def as_refusal(error: BaseException) -> Refusal | None:

@@ -37,7 +37,5 @@ def served(serving: Serving) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 
 def serving_of(view: Callable[..., Any], method: str) -> Serving:
-    declared = getattr(view, "serving", None) or getattr(
-        getattr(view, "view_class", None), "serving", GENERAL
-    )
+    declared: Serving = getattr(getattr(view, "view_class", view), "serving", GENERAL)
     return GENERAL if declared == PASSWORDS and method != "POST" else declared

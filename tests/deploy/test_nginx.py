@@ -16,7 +16,7 @@ from tests.deploy import shipped
 from tests.helpers import eventually
 from tests.listener import Listener
 from tests.server import PASSWORD, Site
-from tournaments import rosters
+from tournaments.imports import rosters
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 SELF_SIGNED = (

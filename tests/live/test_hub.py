@@ -20,7 +20,7 @@ class Counters:
 
     def __init__(self, **values):
         self.values, self.drawn, self.outages = values, [], 0
-        self.source = Source(self.stamps, self.pictures, keeps_seconds=60)
+        self.source = Source(self.stamps, self.events, keeps_seconds=60)
 
     def stamps(self, ids):
         if self.outages:
@@ -28,7 +28,7 @@ class Counters:
             raise OperationalError("The database is away.")
         return {id: self.values[id] for id in ids}
 
-    def pictures(self, stamps):
+    def events(self, stamps):
         if min(stamps.values()) < 0:
             raise ValueError("Broken.")
         self.drawn += stamps.values()

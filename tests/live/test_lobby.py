@@ -56,7 +56,7 @@ def test_a_crowd_is_told_less_often(monkeypatch, ada, watchers, pause, django_as
     monkeypatch.setattr(lobby.hub, "audience", lambda subject: watchers)
     lookout, now = lobby.Lookout(), 0
     first = lookout.stamps(["lobby"])
-    [[event]] = lobby.LOBBY.source.pictures(first)["lobby"].values()
+    [[event]] = lobby.LOBBY.source.events(first)["lobby"].values()
     assert event.text == b'event: lobby\ndata: {"within_seconds":%d}\n\n' % pause
     ada.open()
     now = pause - 0.1

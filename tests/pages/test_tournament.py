@@ -24,7 +24,7 @@ def seen_by(api, evening):
 
 
 def steps(evening):
-    return [seen_by(api, evening).context["prospect"].step for api in evening.players.values()]
+    return [seen_by(api, evening).context["next_step"].kind for api in evening.players.values()]
 
 
 def test_a_name_stays_text(client, olga):
@@ -87,7 +87,7 @@ def test_each_player_is_told_what_comes_next(clock, olga):
 def test_one_loss_is_not_always_the_end(olga, stage, step):
     evening = Evening(olga, 4, stage)
     [loser] = set(evening.win("p1")["players"]) - {"p1"}
-    assert seen_by(evening[loser], evening).context["prospect"].step == step
+    assert seen_by(evening[loser], evening).context["next_step"].kind == step
 
 
 def test_a_crowd_costs_one_query_each_until_something_changes(client, clock, olga, django_assert_num_queries):

@@ -3,7 +3,7 @@ import pytest
 from tests.helpers import duelctl
 from tests.tournaments.evening import Evening
 from tests.tournaments.rules.hall import DOUBLE, KNOCKOUT, LEAGUE, SWISS
-from tournaments import drawing
+from tournaments.exports import drawing
 from tournaments.shapes import Match, Standing
 
 

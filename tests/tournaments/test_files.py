@@ -2,7 +2,7 @@ import pytest
 from django.core.management import CommandError
 
 from tests.helpers import duelctl, refused
-from tournaments import files
+from tournaments.imports import files
 
 FIELDS = {"name": "Café €", "stages": [{"format": "swiss", "rounds": 3}]}
 TEXTS = {

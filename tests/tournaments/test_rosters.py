@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from duels.players.models import Player
 from tests.helpers import duelctl, refused
 from tests.tournaments.evening import Evening
-from tournaments import rosters
+from tournaments.imports import rosters
 
 PLAIN = "username,seed\nZoë,2\n007,1\nbob,\n"
 PLAYERS = [("Zoë", 2), ("007", 1), ("bob", None)]

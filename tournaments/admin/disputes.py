@@ -1,10 +1,11 @@
-"""Decisions about a duel or a player that a tournament must hear of, added to those two admins."""
+"""The admins of duels and players, with the decisions about them that a tournament must hear of."""
 
 from django import forms
+from django.contrib import admin
 
 from duels.admin.decisions import DecisionForm
-from duels.admin.duels import DuelAdmin
-from duels.admin.players import AccountDecision, PlayerAdmin
+from duels.admin.duels import DuelScreens
+from duels.admin.players import AccountDecision, PlayerScreens
 from duels.models import Duel
 from duels.players.models import Player
 from duels.rules.settings import YEAR_SECONDS
@@ -71,5 +72,11 @@ class Erase(AccountDecision):
         moderation.erase(player=self.subject, **self.signed)
 
 
-DuelAdmin.decisions += [Extend, Void]
-PlayerAdmin.decisions += [Ban, Erase]
+@admin.register(Duel)
+class DuelAdmin(DuelScreens):
+    decisions = [Extend, Void]
+
+
+@admin.register(Player)
+class PlayerAdmin(PlayerScreens):
+    decisions = [*PlayerScreens.decisions, Ban, Erase]

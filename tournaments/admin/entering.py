@@ -11,8 +11,9 @@ from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from duels.web.serving import Serving
-from tournaments import models, rosters, selectors
+from tournaments import models, selectors
 from tournaments.admin.decisions import TournamentDecision
+from tournaments.imports import rosters
 from tournaments.rules.entries import takes_entries
 from tournaments.services import entries, imports
 

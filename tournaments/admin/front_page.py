@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.utils import timezone
 
 from duels import selectors as duel_selectors
@@ -41,7 +42,6 @@ def front_page(request: HttpRequest) -> HttpResponse:
         "outage_reasons": zip(pages["outages"], reasons, strict=True),
         "log": sentences.lines(log.newest()[:5]),
     }
-    return admin.site.index(request, context | pages)
-
-
-admin.site.index_template = "admin/console/front_page.html"
+    return TemplateResponse(
+        request, "admin/console/front_page.html", admin.site.each_context(request) | context | pages
+    )

@@ -11,13 +11,14 @@ from django.contrib.admin.views.main import ChangeList
 from django.http import HttpRequest
 from django.utils import timezone
 
+from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
 from duels.admin.decisions import DecisionForm, Reason
 from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.rules.refusals import Invalid
-from tournaments import drawing, selectors, shapes
+from tournaments import selectors, shapes
 from tournaments.admin.definitions import DefinitionForm, number
 from tournaments.models import Schedule
 from tournaments.selectors.timetables import shown_schedules
@@ -156,4 +157,4 @@ class ScheduleAdmin(ConsoleAdmin):
 
 
 def _local(schedule: shapes.Schedule) -> list[str]:
-    return [drawing.when(start.astimezone(ZoneInfo(schedule.timezone))) for start in schedule.next]
+    return [wording.when(start.astimezone(ZoneInfo(schedule.timezone))) for start in schedule.next]

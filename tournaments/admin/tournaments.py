@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.http import content_disposition_header
 
+from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin, operator_of
 from duels.logbook import references
@@ -13,10 +14,11 @@ from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.services import credentials
 from duels.web.serving import served
-from tournaments import drawing, exports, layout, models, selectors
+from tournaments import exports, layout, models, selectors
 from tournaments.admin import decisions as d
 from tournaments.admin.entering import UPLOAD, EnterPlayer, FillWithBots, ImportRoster
 from tournaments.admin.holding_up import holding_up
+from tournaments.exports import drawing
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
 
@@ -51,7 +53,7 @@ class TournamentAdmin(ConsoleAdmin):
         entries = [e for e in drawing.with_starting_seeds(full.entries) if player in ("", e.player)]
         return {
             "t": full.tournament,
-            "longest": drawing.duration(full.tournament.longest_seconds),
+            "longest": wording.duration(full.tournament.longest_seconds),
             "formats": [layout.format_name(stage["format"]) for stage in full.tournament.stages],
             "player": player,
             "query": query,

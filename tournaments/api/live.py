@@ -10,7 +10,7 @@ from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.refusals import Invalid
 from duels.web.fields import Input, read_query
-from duels.web.live.sources import Picture, Source, Subject, event, versions
+from duels.web.live.sources import EventsByViewer, Source, Subject, event, versions
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
 from duels.web.serving import TABLE
@@ -24,7 +24,7 @@ MAX_SUBJECTS = 32
 _PROFILE = ("username", "is_staff", *(f"tally__{field.attname}" for field in duel_models.Tally._meta.fields))
 
 
-def _tournament_picture(tournament_id: str, version: int) -> Picture:
+def _tournament_events(tournament_id: str, version: int) -> EventsByViewer:
     # Marked by its version, which is public, so that it also announces new entries and standings.
     whole = event("tournament", selectors.tournament(tournament_id), mark=version)
     matches = selectors.matches(selectors.state(tournament_id))
@@ -40,18 +40,18 @@ def _me_stamps(players: Sequence[int]) -> dict[int, _Stamp]:
     return {profile[0]: (profile, agendas[profile[0]]) for profile in profiles}
 
 
-def _me_pictures(stamps: Mapping[int, _Stamp]) -> dict[int, Picture]:
+def _me_events(stamps: Mapping[int, _Stamp]) -> dict[int, EventsByViewer]:
     players = Player.objects.filter(id__in=list(stamps)).select_related("tally")
     return {p.pk: {p.pk: [event("me", selectors.me(p, stamps[p.pk][1]))]} for p in players}
 
 
 TOURNAMENT = Source(
     lambda ids: versions(TOURNAMENTS.name, ids),
-    lambda stamps: {id: _tournament_picture(id, version) for id, version in stamps.items()},
+    lambda stamps: {id: _tournament_events(id, version) for id, version in stamps.items()},
     keeps_seconds=10,  # only a name can go out of date, and a big tournament is slow to draw
     is_slow=True,
 )
-ME = Source(_me_stamps, _me_pictures, keeps_seconds=float("inf"))
+ME = Source(_me_stamps, _me_events, keeps_seconds=float("inf"))
 TOURNAMENT_EVENTS = {"tournament": shapes.Tournament, "match": shapes.Match}
 ME_EVENTS = {"me": shapes.Me}
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 
 from duels.web.live.hub import hub
-from duels.web.live.sources import Picture, Source, Subject, event
+from duels.web.live.sources import EventsByViewer, Source, Subject, event
 from tournaments import selectors, shapes
 
 LOOK_SECONDS = 1
@@ -30,10 +30,10 @@ def _seconds_for_all() -> int:
     return max(LOOK_SECONDS, -(-hub.audience(LOBBY) // READERS_A_SECOND))
 
 
-def _pictures(stamps: Mapping[str, object]) -> dict[str, Picture]:
+def _events_of(stamps: Mapping[str, object]) -> dict[str, EventsByViewer]:
     change = shapes.LobbyChange(within_seconds=_seconds_for_all())
     return {id: {None: [event("lobby", change, mark=stamp)]} for id, stamp in stamps.items()}
 
 
-LOBBY = Subject(Source(Lookout().stamps, _pictures, keeps_seconds=0, is_slow=True), "lobby")
+LOBBY = Subject(Source(Lookout().stamps, _events_of, keeps_seconds=0, is_slow=True), "lobby")
 EVENTS = {"lobby": shapes.LobbyChange}

@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from duels.rules.refusals import Invalid
-from tournaments import files
+from tournaments.imports import files
 from tournaments.rules.reading import instant
 
 

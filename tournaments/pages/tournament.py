@@ -13,7 +13,7 @@ from duels.players.models import Player
 from tournaments import layout
 from tournaments.pages.board import board
 from tournaments.pages.listings import formats, why_cancelled
-from tournaments.pages.prospect import prospect, withdrawal_question
+from tournaments.pages.next_step import next_step, withdrawal_question
 from tournaments.pages.snapshot import snapshot
 from tournaments.shapes import Full
 
@@ -43,7 +43,7 @@ def _context(request: HttpRequest, id: str) -> dict[str, Any]:
         "game_time": in_words(t.rules.get("game_seconds", settings.RULES.game_seconds)),
         "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
         "is_projected": is_projected,
-        "prospect": None if is_projected else prospect(now, reader),
+        "next_step": None if is_projected else next_step(now, reader),
         "withdrawal": withdrawal_question(t),
         "query": query,
         "found": found,

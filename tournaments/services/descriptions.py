@@ -6,8 +6,8 @@ from typing import Any
 
 from django.conf import settings
 
+from duels import wording
 from duels.logbook import references
-from tournaments import drawing
 from tournaments.rules.definition import Definition, StagePlan
 from tournaments.rules.duration import longest_seconds
 
@@ -18,7 +18,7 @@ def described(definition: Definition) -> list[str]:
 
 
 def length(definition: Definition) -> str:
-    longest = drawing.duration(longest_seconds(definition, settings.RULES, definition.capacity))
+    longest = wording.duration(longest_seconds(definition, settings.RULES, definition.capacity))
     field = f"With a full field of {definition.capacity:,}"
     return f"{field} it lasts at most {longest}, if everyone takes every second of every duel."
 

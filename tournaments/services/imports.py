@@ -6,7 +6,7 @@ from duels.players import mentions, names
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Refusal
 from duels.services import players
-from tournaments import rosters
+from tournaments.imports import rosters
 from tournaments.rules import commands
 from tournaments.services.operated import operating
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from msgspec.structs import replace
 
+from duels import wording
 from duels.logbook import references
 from duels.players.models import Player
 from duels.services.chores import Chore
@@ -17,7 +18,7 @@ from duels.services.operations import Operation, operation
 from ledger import store
 from ledger.chain import canonical
 from ledger.locks import writing
-from tournaments import drawing, selectors
+from tournaments import selectors
 from tournaments.models import Schedule, Slot
 from tournaments.rules import commands
 from tournaments.rules.schedule import Run, Timetable, carried_over, parse
@@ -97,7 +98,7 @@ def _save(op: Operation, schedule: Schedule, runs: Sequence[Run]) -> None:
     if not schedule.paused:
         zone = ZoneInfo(schedule.timetable.timezone)
         starts = islice(starts_of(schedule, runs, timezone.now()), STARTS_TOLD)
-        op.say(f"The next runs: {'; '.join(drawing.when(start.astimezone(zone)) for start in starts)}.")
+        op.say(f"The next runs: {'; '.join(wording.when(start.astimezone(zone)) for start in starts)}.")
     op.write(lambda: _aim_after(schedule, timezone.now()))
 
 

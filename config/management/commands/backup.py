@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from config.backups.archive import BackupError
 from config.backups.saving import save
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 from ledger.models import Stream
 
 

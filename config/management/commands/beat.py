@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from config import processes
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 
 
 class Command(ConsoleCommand):

@@ -2,10 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from duels.management.base import DuelsCommand
 from duels.services import bots
-from duels.web.console import DuelsCommand
 from ledger.verify import Report, verify_streams
-from tournaments import drawing, selectors
+from tournaments import selectors
+from tournaments.exports import drawing
 from tournaments.services import entries, progress, setup
 
 PLAYERS = 8

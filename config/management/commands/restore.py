@@ -5,7 +5,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from config.backups.archive import BackupError
 from config.backups.restoring import restore
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 
 
 class Command(ConsoleCommand):

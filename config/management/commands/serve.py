@@ -11,7 +11,7 @@ from django.db import connection
 
 from config import environment, processes
 from config.supervisor import Child, Supervisor
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 
 MAX_DEFAULT_WEB_PROCESSES = 2  # keeps the embedded server small; more cores call for --processes
 

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from config import processes
 from config.celery import QUEUES
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 
 
 class Command(ConsoleCommand):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
 from duels.logbook.references import Reader
-from duels.web.console import DuelsCommand
+from duels.management.base import DuelsCommand
 
 MAX_LIMIT = 10_000
 

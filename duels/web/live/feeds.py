@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from duels.web.live.sources import Event, Picture
+from duels.web.live.sources import Event, EventsByViewer
 
 CHUNK_BYTES = 32 * 1024
 
@@ -51,9 +51,9 @@ def feed_for(viewer: int | None, feeds: Feeds) -> Feed:
     return feeds.get(viewer) or feeds.get(None, _NOTHING)
 
 
-def advance(feeds: Feeds, picture: Picture) -> Feeds:
+def advance(feeds: Feeds, by_viewer: EventsByViewer) -> Feeds:
     """A watcher who takes a seat carries on from the public feed, and keeps their own from then on."""
-    return {viewer: feed_for(viewer, feeds).showing(events) for viewer, events in picture.items()}
+    return {viewer: feed_for(viewer, feeds).showing(events) for viewer, events in by_viewer.items()}
 
 
 def _in_chunks(texts: Iterable[bytes]) -> list[list[bytes]]:

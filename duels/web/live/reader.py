@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error as DatabaseError
 
-from duels.web.live import passes
+from duels.web.live import sign_ins
 from duels.web.live.feeds import Feeds, advance
-from duels.web.live.sources import Picture, Source
+from duels.web.live.sources import EventsByViewer, Source
 from ledger.locks import reading
 
 BATCH = 1_000
@@ -34,28 +34,28 @@ def read(source: Source, known: Mapping[Any, Reading], newly_watched: Set[Any]) 
                 if stamp != known[id].stamp
                 or (id in newly_watched and now - known[id].at >= source.keeps_seconds)
             }
-            pictures = _pictures(source, stale) if stale else {}
+            events = _events_of(source, stale) if stale else {}
         for id, stamp in stale.items():
-            feeds = advance(known[id].feeds, pictures[id]) if id in pictures else known[id].feeds
+            feeds = advance(known[id].feeds, events[id]) if id in events else known[id].feeds
             found[id] = Reading(stamp, now, feeds)
     return found
 
 
-def revoked(held: Set[passes.Pass]) -> set[passes.Pass]:
-    return {found for batch in _batches(list(held)) for found in passes.revoked(batch)}
+def revoked(held: Set[sign_ins.SignIn]) -> set[sign_ins.SignIn]:
+    return {found for batch in _batches(list(held)) for found in sign_ins.revoked(batch)}
 
 
-def _pictures(source: Source, stamps: Mapping[Any, Any]) -> Mapping[Any, Picture]:
+def _events_of(source: Source, stamps: Mapping[Any, Any]) -> Mapping[Any, EventsByViewer]:
     """One that cannot be drawn is left out, and is tried again when it next changes."""
     try:
-        return source.pictures(stamps)
+        return source.events(stamps)
     except DatabaseError:
         raise
     except Exception:
         if len(stamps) == 1:
             logger.exception("Cannot show %s to its watchers.", *stamps)
             return {}
-    return {id: picture for one in stamps for id, picture in _pictures(source, {one: stamps[one]}).items()}
+    return {id: made for one in stamps for id, made in _events_of(source, {one: stamps[one]}).items()}
 
 
 def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

@@ -24,18 +24,18 @@ class Event(NamedTuple):
 
 
 # The events for each viewer who has their own, and under None for anyone else. The first is for the whole.
-Picture = Mapping[int | None, Sequence[Event]]
+EventsByViewer = Mapping[int | None, Sequence[Event]]
 
 
 class Source(NamedTuple):
     """A kind of thing to watch. Both functions take many at once.
 
-    `stamps` is cheap, and an id's stamp changes whenever its picture may have. `pictures` is given the stamps
-    that changed. A newcomer is never sent a picture that was drawn more than `keeps_seconds` ago.
+    `stamps` is cheap, and an id's stamp changes whenever its events may have. `events` is given the stamps
+    that changed. A newcomer is never sent events that were made more than `keeps_seconds` ago.
     """
 
     stamps: Callable[[Sequence[Any]], Mapping[Any, Any]]
-    pictures: Callable[[Mapping[Any, Any]], Mapping[Any, Picture]]
+    events: Callable[[Mapping[Any, Any]], Mapping[Any, EventsByViewer]]
     keeps_seconds: float
     is_slow: bool = False
 

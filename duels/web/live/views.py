@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.http import HttpResponse
 from rest_framework.request import Request
 
-from duels.web.live.passes import Pass, pass_of
+from duels.web.live.sign_ins import SignIn, sign_in_of
 from duels.web.live.sources import Subject
 
 CONTENT_TYPE = "text/event-stream"
@@ -15,13 +15,13 @@ WATCH = "duels.watch"  # where in the WSGI environ the router finds it; no heade
 
 class Watch(NamedTuple):
     subjects: tuple[Subject, ...]
-    signed_in: Pass | None
+    signed_in: SignIn | None
     address: str
 
 
 def stream(request: Request, subjects: Iterable[Subject]) -> HttpResponse:
     """The start of the answer. The router in `config.asgi` sends the rest, once this thread is free."""
     if request.method == "GET":
-        watch = Watch(tuple(dict.fromkeys(subjects)), pass_of(request), request.META["REMOTE_ADDR"])
+        watch = Watch(tuple(dict.fromkeys(subjects)), sign_in_of(request), request.META["REMOTE_ADDR"])
         request.META[WATCH] = watch
     return HttpResponse(b"retry: 1000\n\n", CONTENT_TYPE, headers={"X-Accel-Buffering": "no"})

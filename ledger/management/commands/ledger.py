@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from ledger import checkpoint as checkpoints
 from ledger import export
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 from ledger.models import Stream
 from ledger.rebuild import rebuild
 from ledger.verify import Progress, verify

@@ -3,9 +3,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from duels import proof, selectors, story
-from duels.web.console import DuelsCommand
-from tournaments import drawing, files
+from duels import proof, selectors, story, wording
+from duels.management.base import DuelsCommand
+from tournaments.imports import files
 from tournaments.management.arguments import add_cascade, add_reason
 from tournaments.services import rulings
 
@@ -52,7 +52,7 @@ class Command(DuelsCommand):
         rulings.extend_window(duel_id=id, seconds=seconds, by=None, reason=reason)
         duel = selectors.shown(selectors.state(id))
         if duel.playing_until:
-            self.show(duel, f"Extended. The game runs until {drawing.when(duel.playing_until)}.")
+            self.show(duel, f"Extended. The game runs until {wording.when(duel.playing_until)}.")
         else:
-            start_by = drawing.when(duel.start_by) or "the second seat is still free"
+            start_by = wording.when(duel.start_by) or "the second seat is still free"
             self.show(duel, f"Extended. Start by: {start_by}.")

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.utils import timezone
 
+from duels import wording
+from duels.management.base import DuelsCommand
 from duels.models import Outage
 from duels.players import mentions
-from duels.web.console import DuelsCommand
-from ledger.console import table
-from tournaments import drawing
+from ledger.management.base import table
 from tournaments.management import arguments
 from tournaments.services import rulings
 
@@ -32,7 +32,7 @@ class Command(DuelsCommand):
         """List those recorded by the server or declared by an operator, newest first."""
         found = list(Outage.objects.order_by("-until").values("since", "until", "reason"))
         found = [outage | {"reason": mentions.named(outage["reason"])} for outage in found]
-        rows = [(drawing.when(o["since"]), drawing.when(o["until"]), o["reason"]) for o in found]
+        rows = [(wording.when(o["since"]), wording.when(o["until"]), o["reason"]) for o in found]
         self.show(found, table(["From", "To", "Reason"], rows) if rows else "There have been no outages.")
 
     def declare(

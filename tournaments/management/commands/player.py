@@ -3,13 +3,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from duels import wording
 from duels.logbook.references import Reader
+from duels.management.base import DuelsCommand
 from duels.players import accounts, links, names
 from duels.players.models import Player
 from duels.services import credentials, players
-from duels.web.console import DuelsCommand
-from ledger.console import table
-from tournaments import drawing
+from ledger.management.base import table
 from tournaments.management.arguments import add_private_reason, add_reason
 from tournaments.services import moderation
 
@@ -56,7 +56,7 @@ class Command(DuelsCommand):
         """List the accounts, by name."""
         found = Player.objects.filter(name_key__contains=names.key(search)).order_by("name_key")
         listed = list(found) if search.isprintable() else []
-        rows = [(p.username, _status(p), "yes" * p.is_staff, drawing.when(p.joined_at)) for p in listed]
+        rows = [(p.username, _status(p), "yes" * p.is_staff, wording.when(p.joined_at)) for p in listed]
         self.show(
             [_account(player) for player in listed],
             table(["Username", "Status", "Operator", "Joined"], rows) if rows else "No players were found.",

@@ -8,9 +8,10 @@ from zoneinfo import ZoneInfo
 from django.core.management.base import CommandError, CommandParser
 from django.utils import timezone
 
-from duels.web.console import DuelsCommand
-from ledger.console import table
-from tournaments import drawing, selectors, shapes
+from duels import wording
+from duels.management.base import DuelsCommand
+from ledger.management.base import table
+from tournaments import selectors, shapes
 from tournaments.management import arguments
 from tournaments.models import Schedule
 from tournaments.rules.schedule import next_starts
@@ -98,7 +99,7 @@ class Command(DuelsCommand):
         timetable = selectors.schedule(id).timetable
         slots = list(islice(next_starts(timetable, present_runs([id])[id], after or timezone.now()), count))
         local = [
-            (drawing.when(slot.astimezone(ZoneInfo(timetable.timezone))), drawing.when(slot))
+            (wording.when(slot.astimezone(ZoneInfo(timetable.timezone))), wording.when(slot))
             for slot in slots
         ]
         self.show(slots, table([timetable.timezone, "UTC"], local))
@@ -106,7 +107,7 @@ class Command(DuelsCommand):
 
 def _table(found: list[shapes.Schedule]) -> Any:
     def next_run(s: shapes.Schedule) -> str:
-        starts = [drawing.when(start.astimezone(ZoneInfo(s.timezone))) for start in s.next[:1]]
+        starts = [wording.when(start.astimezone(ZoneInfo(s.timezone))) for start in s.next[:1]]
         return ", then ".join(starts + ["paused"] * s.paused)
 
     rows = [(s.id, s.name, s.cron, s.timezone, next_run(s)) for s in found]

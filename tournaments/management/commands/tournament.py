@@ -5,10 +5,13 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
+from duels import wording
+from duels.management.base import DuelsCommand
 from duels.players import accounts, links
-from duels.web.console import DuelsCommand
-from ledger.console import table
-from tournaments import drawing, exports, files, rosters, selectors
+from ledger.management.base import table
+from tournaments import exports, selectors
+from tournaments.exports import drawing
+from tournaments.imports import files, rosters
 from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
 from tournaments.services import entries, imports, rulings, setup
 
@@ -79,7 +82,7 @@ class Command(DuelsCommand):
         """List those that are not over, newest first."""
         rows = selectors.search(unfinished=not all).order_by("-created_at")
         found = [selectors.shown(row) for row in rows]
-        cells = [(t.id, t.name, t.status, t.players, drawing.when(t.starts_at), t.champion) for t in found]
+        cells = [(t.id, t.name, t.status, t.players, wording.when(t.starts_at), t.champion) for t in found]
         none = "There are no tournaments." if all else "None is open or under way. --all lists past ones too."
         self.show(
             found, table(["Id", "Name", "Status", "Players", "Starts", "Champion"], cells) if cells else none

@@ -1,7 +1,7 @@
 """What `duelctl`'s commands add to the ledger's: refusals are errors in plain words."""
 
 from duels.rules.refusals import Refusal
-from ledger.console import ConsoleCommand
+from ledger.management.base import ConsoleCommand
 
 
 class DuelsCommand(ConsoleCommand):

@@ -9,7 +9,7 @@ from typing import Any
 from celery import shared_task
 from django.db import connection
 
-from duels.web.problems import is_database_away
+from ledger.database import is_database_away
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from duels.players import names
 from duels.rules.refusals import Refusal
-from tournaments import files
+from tournaments.imports import files
 from tournaments.rules.definition import MAX_PLAYERS
 
 MAX_BYTES = 2 * 1024 * 1024

@@ -15,7 +15,7 @@ from tournaments.rules.entries import takes_entries
 from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Full, Match, Tournament
 
-Step = Literal[
+Kind = Literal[
     "none",
     "enter",
     "full",
@@ -34,10 +34,10 @@ Step = Literal[
 STILL_IN = ("check_in_later", "check_in", "start", "duel", "break", "opponent", "others", "paused")
 
 
-class Prospect(Struct):
+class NextStep(Struct):
     """`until` is what to count down to. `left` is how they left the tournament, if they did."""
 
-    step: Step
+    kind: Kind
     until: datetime | None = None
     opponent: str | None = None
     duel: Duel | None = None
@@ -47,25 +47,25 @@ class Prospect(Struct):
 
     @property
     def is_in(self) -> bool:
-        return self.step in STILL_IN
+        return self.kind in STILL_IN
 
 
-def prospect(now: Snapshot, player: Player | None) -> Prospect:
+def next_step(now: Snapshot, player: Player | None) -> NextStep:
     t, entry = now.full.tournament, now.state.entries.get(player.pk) if player else None
     name = player.username if player else ""
     if t.status in ("finished", "cancelled"):
         rank = next((line.rank for line in now.full.standings if line.player == name), None)
-        return Prospect("placed", rank=rank) if rank and t.status == "finished" else Prospect("none")
+        return NextStep("placed", rank=rank) if rank and t.status == "finished" else NextStep("none")
     if not entry or entry.status != "entered":
         return _outside(now, entry.status if entry else "")
     if t.status != "open":
         return _under_way(now.full, name)
     check_in_opens_at = now.state.definition.check_in_opens_at
     if not check_in_opens_at or entry.checked_in:
-        return Prospect("start", t.starts_at)
+        return NextStep("start", t.starts_at)
     if timezone.now() < check_in_opens_at:
-        return Prospect("check_in_later", check_in_opens_at)
-    return Prospect("check_in", t.starts_at)
+        return NextStep("check_in_later", check_in_opens_at)
+    return NextStep("check_in", t.starts_at)
 
 
 def withdrawal_question(t: Tournament) -> str:
@@ -80,20 +80,20 @@ def withdrawal_question(t: Tournament) -> str:
     return _("Withdraw from this tournament? You can enter again before the start, while there is room.")
 
 
-def _outside(now: Snapshot, left: str) -> Prospect:
+def _outside(now: Snapshot, left: str) -> NextStep:
     t = now.full.tournament
     if not takes_entries(now.state) or left == "disqualified":
-        return Prospect("out" if left else "none", left=left)
+        return NextStep("out" if left else "none", left=left)
     until = t.starts_at if t.status == "open" else None
     if t.entry == "staff" and left != "dropped":
-        return Prospect(
+        return NextStep(
             "by_organisers" if t.status == "open" else "out" if left else "none", until, left=left
         )
     has_a_place = bool(left) and left != "dropped" and t.status != "open"
-    return Prospect("enter" if has_a_place or t.players < t.max_players else "full", until, left=left)
+    return NextStep("enter" if has_a_place or t.players < t.max_players else "full", until, left=left)
 
 
-def _under_way(full: Full, name: str) -> Prospect:
+def _under_way(full: Full, name: str) -> NextStep:
     mine = [match for match in full.matches if name in match.players and match.stage == len(full.stages)]
     to_come = [match for match in mine if not match.decided_by]
     match = next((m for m in to_come if m.status == "playing" or m.opens_at), None)
@@ -102,14 +102,14 @@ def _under_way(full: Full, name: str) -> Prospect:
         [duel] = duel_selectors.duels(match.duels[-1:])
         if duel.status == "active":
             seat = duel.games.get(name, "")
-            return Prospect("duel", duel.start_by if seat == "waiting" else None, opponent, duel, seat)
+            return NextStep("duel", duel.start_by if seat == "waiting" else None, opponent, duel, seat)
     if not to_come and _is_out(full, name, mine):
-        return Prospect("out")
+        return NextStep("out")
     if full.tournament.status == "paused":
-        return Prospect("paused")
+        return NextStep("paused")
     if match and match.opens_at:
-        return Prospect("break", match.opens_at, opponent)
-    return Prospect("opponent" if to_come and None in to_come[0].players else "others")
+        return NextStep("break", match.opens_at, opponent)
+    return NextStep("opponent" if to_come and None in to_come[0].players else "others")
 
 
 def _is_out(full: Full, name: str, played: list[Match]) -> bool:

@@ -11,7 +11,8 @@ from django.utils.text import slugify
 from duels.players.links import url
 from duels.players.models import PasswordLink
 from duels.rules.refusals import Invalid
-from tournaments import drawing, selectors
+from tournaments import selectors
+from tournaments.exports import drawing
 from tournaments.shapes import Full, Match
 
 FORMATS = ("csv", "json", "text", "xlsx")

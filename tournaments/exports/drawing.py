@@ -1,12 +1,12 @@
 """Tournaments as text, for a terminal or a chat."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import groupby
 
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from duels.wording import duration, when
 from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Entry, Full, Match, Standing, Tournament
 
@@ -17,17 +17,6 @@ BRACKET_TITLES = {
     "third_place": "Third place",
 }
 TITLES = {"sonneborn_berger": "Sonneborn-Berger"}
-
-
-def when(moment: datetime | None) -> str:
-    return f"{moment:%a %Y-%m-%d %H:%M %Z}" if moment else ""
-
-
-def duration(seconds: int) -> str:
-    hours, minutes = divmod(-(-seconds // 60), 60)
-    return (
-        " ".join(part for part in (hours and f"{hours:,} h", minutes and f"{minutes} min") if part) or "0 min"
-    )
 
 
 def heading(t: Tournament) -> Iterator[str]:

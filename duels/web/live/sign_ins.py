@@ -11,7 +11,7 @@ from duels.players import tokens
 from duels.players.models import Player, Token
 
 
-class Pass(NamedTuple):
+class SignIn(NamedTuple):
     """A token's digest, or else a session's key and the password hash that the session is signed with."""
 
     player: int
@@ -20,25 +20,25 @@ class Pass(NamedTuple):
     password: str | None = None
 
 
-def pass_of(request: Request) -> Pass | None:
+def sign_in_of(request: Request) -> SignIn | None:
     player = request.user
     if not isinstance(player, Player):
         return None
     if isinstance(request.auth, str):
-        return Pass(player.pk, token=tokens.digest(request.auth))
-    return Pass(player.pk, session=request.session.session_key, password=player.password)
+        return SignIn(player.pk, token=tokens.digest(request.auth))
+    return SignIn(player.pk, session=request.session.session_key, password=player.password)
 
 
-def revoked(passes: Sequence[Pass]) -> list[Pass]:
-    active = Player.objects.filter(id__in={p.player for p in passes}, is_active=True)
+def revoked(sign_ins: Sequence[SignIn]) -> list[SignIn]:
+    active = Player.objects.filter(id__in={p.player for p in sign_ins}, is_active=True)
     passwords = dict(active.values_list("id", "password"))
-    kept = Token.objects.filter(digest__in=[p.token for p in passes if p.token])
+    kept = Token.objects.filter(digest__in=[p.token for p in sign_ins if p.token])
     unexpired = Session.objects.filter(
-        session_key__in=[p.session for p in passes if p.session], expire_date__gt=timezone.now()
+        session_key__in=[p.session for p in sign_ins if p.session], expire_date__gt=timezone.now()
     )
     digests, sessions = set(kept.values_list("pk", flat=True)), set(unexpired.values_list("pk", flat=True))
 
-    def holds(p: Pass) -> bool:
+    def holds(p: SignIn) -> bool:
         return p.token in digests or (p.session in sessions and p.password == passwords[p.player])
 
-    return [p for p in passes if p.player not in passwords or not holds(p)]
+    return [p for p in sign_ins if p.player not in passwords or not holds(p)]

@@ -1,0 +1,1 @@
+"""Reading the files that organisers bring: definitions, rosters and saved ledgers."""
