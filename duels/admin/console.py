@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
+from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
@@ -44,6 +45,12 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would filter by any column, and so give away a password's hash or a hidden game's deadline.
         return lookup in (f"{name}__exact" for name in self.list_filter)
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        listing = super().get_changelist_instance(request)
+        if not listing.query and not listing.has_active_filters:
+            listing.full_result_count = listing.result_count  # or it offers to "show all"
+        return listing
 
     def page_context(self, request: HttpRequest, subject: Any) -> dict[str, Any]:
         return {}
@@ -127,7 +134,8 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
             context["form"] = form(initial=request.GET.dict())
             context["refusals"] = tried.non_field_errors()
         if isinstance(outcome, LogEntry):
-            return self._done(request, outcome)
+            download = decision.download(subject)
+            return HttpResponseRedirect(download) if download else self._done(request, outcome)
         context |= {"review": outcome, "consequences": sentences.linked(outcome.told)}
         return self.page(request, "admin/console/decision.html", subject, context)
 

@@ -45,6 +45,11 @@ class DecisionForm(forms.Form):
         """Why it cannot be done now, whatever the fields say. It is then not offered."""
         return None
 
+    @classmethod
+    def download(cls, subject: Any) -> str | None:
+        """The address of a file that the operator gets once it is done."""
+        return None
+
     def prepare(self) -> None:
         """Fill in the choices and initial values that depend on the subject."""
 

@@ -9,9 +9,12 @@ from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
 from duels.logbook.references import REFERENTS
 from duels.players import links
-from duels.services.credentials import opponents_of
+from duels.players.models import PasswordLink, Player
+from duels.services.credentials import links_held
+from duels.web.paging import page_of
 
 ENTRIES_ON_A_PAGE = 50
+ROWS = 100
 
 
 @admin.register(LogEntry)
@@ -35,11 +38,15 @@ class LogAdmin(ConsoleAdmin):
         return self.page(request, "admin/console/log.html", None, context)
 
     def page_context(self, request: HttpRequest, subject: LogEntry) -> dict[str, Any]:
-        operator = operator_of(request)
-        mine = links.working(key=subject.key) if subject.by_id == operator.pk else []
-        opponents = opponents_of(operator)
+        line = sentences.lines([subject], most=0)[0]
+        said, held = subject.what.split("\n"), links_held(operator_of(request), key=subject.key)
         return {
-            "line": sentences.lines([subject], most=None)[0],
-            "links": [(link.player, links.url(link)) for link in mine if link.player_id not in opponents],
+            "line": line,
+            "changes": page_of(lambda part: sentences.linked(said[part]), ROWS, request.GET, "changes"),
+            "links": page_of(lambda part: map(_with_url, held[part]), ROWS, request.GET, "links"),
             "done": sentences.page_of(subject.about) or "/admin/",
         }
+
+
+def _with_url(link: PasswordLink) -> tuple[Player, str]:
+    return link.player, links.url(link)

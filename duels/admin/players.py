@@ -98,6 +98,7 @@ class PlayerScreens(ConsoleAdmin):
         return {
             "profile": selectors.profile(subject),
             "duels": selectors.duels(list(recent[:LATEST_DUELS])),
-            "is_opponent": subject.pk in credentials.opponents_of(operator_of(request)),
+            "is_opponent": not subject.is_bot
+            and subject.pk in credentials.opponents_of(operator_of(request)),
             "log": sentences.latest_about("player", subject.pk),
         }

@@ -30,7 +30,7 @@ def linked(sentences: list[str]) -> list[SafeString]:
     return [_html(reader, sentence) for sentence in sentences]
 
 
-def lines(entries: Iterable[LogEntry], *, most: int | None = SENTENCES_IN_A_LIST) -> list[Line]:
+def lines(entries: Iterable[LogEntry], *, most: int = SENTENCES_IN_A_LIST) -> list[Line]:
     said = {entry: entry.what.split("\n") for entry in entries}
     reader = Reader(
         text for entry, what in said.items() for text in (entry.about, entry.reason, *what[:most])

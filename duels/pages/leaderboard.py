@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from duels import selectors
-from duels.pages.paging import page_of
+from duels.web.paging import page_of
 
 PLAYERS_ON_A_PAGE = 50
 

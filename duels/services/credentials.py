@@ -47,20 +47,27 @@ def obstacle_to_link(player: Player, by: Player | None) -> str | None:
     return None
 
 
-def share_links(*, players: Sequence[Player], by: Player | None, about: str) -> list[PasswordLink]:
+def share_links(*, players: Sequence[Player], by: Player, about: str) -> None:
     """A link for each but the operator's opponents. One that still works is given again."""
-    with operation("Save password links", by, about=about) as op:
-        opponents = opponents_of(by)
-        wanted = {player.pk: player for player in players if player.pk not in opponents}
+    with operation("Get password links", by, about=about) as op:
+        left_out = opponents_of(by) & {player.pk for player in players}
+        wanted = {player.pk: player for player in players if player.pk not in left_out}
         kept = {link.player_id: link for link in links.working(player__in=wanted)}
-        for link in kept.values():
-            if by and by.pk not in link.holders:
-                link.holders.append(by.pk)
-                op.write(link.save)
-        give_links(op, [player for id, player in wanted.items() if id not in kept])
-        op.say(*(f"The link that sets {mentions.of(id)}'s password is saved." for id in wanted))
-        _flag_duels(op, wanted)
-        return links.working(player__in=wanted)
+        new_to_them = [id for id in wanted if id not in kept or by.pk not in kept[id].holders]
+        op.say(f"Links in the file: {len(wanted):,}. Those that were handed out already still work.")
+        op.say(*(f"{mentions.of(id)} is left out, since your duel is not over." for id in sorted(left_out)))
+        op.say(*(f"You get a link that sets {mentions.of(id)}'s password." for id in new_to_them))
+        for link in (kept[id] for id in new_to_them if id in kept):
+            link.holders.append(by.pk)
+            op.write(link.save)
+        give_links(op, [wanted[id] for id in new_to_them if id not in kept])
+        _flag_duels(op, new_to_them)
+
+
+def links_held(operator: Player, **filters: object) -> list[PasswordLink]:
+    """Those that work and that this operator was given, less those of their present opponents."""
+    opponents = opponents_of(operator)
+    return [x for x in links.working(**filters) if operator.pk in x.holders and x.player_id not in opponents]
 
 
 def give_links(op: Operation, players: Sequence[Player]) -> None:

@@ -46,7 +46,7 @@ class Review:
     def confirm(self, **changes):
         """The page that follows."""
         assert self.ticket, self.text
-        hidden = {field.name: field.value() for field in self.page.context["form"].hidden_fields()}
+        hidden = {field.name: field.value() or "" for field in self.page.context["form"].hidden_fields()}
         sent = {name: value for name, value in self.fields.items() if name != "file"} | hidden | changes
         return self.operator.client.post(self.url, sent | {"confirmed": self.ticket}, follow=True)
 

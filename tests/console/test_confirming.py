@@ -9,7 +9,7 @@ from tests.console.operator import Operator, about, text_of
 from tests.helpers import refused
 from tests.races.racing import race
 from tests.tournaments.evening import Evening
-from tests.tournaments.rules.hall import SWISS
+from tests.tournaments.rules.hall import LEAGUE, SWISS
 from tournaments.services import entries
 
 NEW = {"name": "Plate", "stages_0_format": "swiss"}
@@ -119,3 +119,20 @@ def test_taps_that_race_do_it_once_and_all_get_the_same_page(committing_db, olga
 
     assert race(*map(tap, operators)) == {"ok": 4}
     assert (len(set(places)), LogEntry.objects.count()) == (1, 1)
+
+
+def test_a_form_opened_before_another_edit_does_not_undo_it(console, olga):
+    cup = Evening(olga, 2, start=False)
+    opened_as = console.get(f"{about(cup, 'edit')}/").context["form"]["opened_as"].value()
+    assert console.review(about(cup, "edit"), **NEW, opened_as=opened_as).ticket
+    olga.patch(cup.path, {"max_players": 8})
+    review = console.review(about(cup, "edit"), **NEW, opened_as=opened_as)
+    assert (review.ticket, "edited after you opened the form" in review.text) == (None, True)
+
+
+def test_the_review_of_start_has_the_groups_and_says_who_plays_without_checking_in(clock, console, olga):
+    early = {"starts_at": "2027-01-08T22:00Z", "check_in_minutes": 10}
+    cup = Evening(olga, 4, LEAGUE | {"groups": 2}, start=False, **early)
+    said = " ".join(console.review(about(cup, "start")).said)
+    assert "Group 1: p1, p4. Group 2: p2, p3." in said
+    assert "those who have not checked in play too" in said

@@ -77,7 +77,7 @@ def edit(olga, clock):
     return Case(
         about(cup, "edit"),
         {"name": "Plate", "max_players": 8, "stages_0_format": KNOCKOUT["format"], "stages_0_reset": "on"},
-        ["Name changes from “Cup” to “Plate”.", "Max players changes from unset to 8."],
+        ["Name changes from “Cup” to “Plate”.", "Max players changes from the default to 8."],
         lambda: (cup.get()["name"], cup.get()["max_players"], cup.get()["players"]) == ("Plate", 8, 2),
     )
 
@@ -108,6 +108,7 @@ def roster(olga, clock):
         return [entry["player"] for entry in cup.all("entries")] == ["ann", "p2", "cy", "di", "p1"]
 
     says = ["ann is seed 1.", "di is seed 4 (given as 7).", "p2 was already entered."]
+    says += ["Players entered: 3. New accounts: 3."]
     return Case(about(cup, "roster"), {"file": file, "create": "on"}, says, holds)
 
 
@@ -119,6 +120,17 @@ def bots(olga, clock):
         {"bots": 3},
         ["house~3 is checked in."],
         lambda: [entry["checked_in"] for entry in cup.all("entries")] == [True] * 3,
+    )
+
+
+@case
+def links(olga, clock):
+    cup = Evening(olga, 2)
+    return Case(
+        about(cup, "links"),
+        {},
+        ["You get a link that sets p1's password."],
+        lambda: cup.duel(cup.duel_of("p1"))["new_credentials"] == ["p1", "p2"],
     )
 
 
@@ -432,6 +444,11 @@ def public_facts(olga):
         for entry in olga.all(f"/tournaments/{t['id']}/entries"):
             facts["entry", t["id"], entry["player"], entry["status"]] = (entry["player"],)
         for match in olga.all(f"/tournaments/{t['id']}/matches"):
+            if match["round"] == 1 and all(match["players"]) and not match["group"]:
+                first, second = (
+                    f'/player/{accounts.find(name).pk}/change/">{name}</a>' for name in match["players"]
+                )
+                facts["pair", match["id"]] = (f'{first} meets <a href="/admin/players{second}',)
             if match["winner"] and match["decided_by"] != "play":
                 won = f"{match['winner']}</a> " + ("has a bye" if match["decided_by"] == "bye" else "wins by")
                 facts["won", match["id"], match["winner"]] = (won, "is open again")

@@ -9,10 +9,10 @@ from django.test import Client
 from duels.players import accounts
 from duels.services import credentials
 from tests.api import Api
-from tests.console.operator import Operator
+from tests.console.operator import Operator, about
 from tests.helpers import duelctl, refused
 from tests.server import PASSWORD
-from tests.tournaments.evening import Evening
+from tests.tournaments.evening import Evening, work
 
 LINK = r"http://[^\s<]+/password/[^\s<]+"
 
@@ -110,7 +110,20 @@ def test_saving_a_tournaments_links_keeps_those_already_handed_out_and_is_logged
     cup, given = Evening(olga, [ada, bob], start=False), link_for(console, ada)
     saved = re.findall(LINK, console.get(f"tournaments/tournament/{cup.id}/export/links/").text)
     assert (saved[0], works(given), works(saved[1])) == (given, True, True)
-    assert duelctl("log", "--json")[0]["title"] == "Save password links"
+    assert duelctl("log", "--json")[0]["title"] == "Get password links"
+
+
+def test_links_that_an_operator_has_already_mark_no_duel_and_the_review_says_who_is_left_out(
+    console, olga, ada, bob, eve
+):
+    cup = Evening(olga, [olga, bob, eve, ada], start=False)
+    before = console.review(about(cup, "links")).confirm().text
+    olga.post(f"{cup.path}/start")
+    work()
+    review = console.review(about(cup, "links"))
+    assert review.said[1:] == ["ada is left out, since your duel is not over."]
+    assert re.findall(LINK, review.confirm().text) == re.findall(LINK, before)[1:]
+    assert cup.duel(cup.duel_of("bob"))["new_credentials"] == []
 
 
 def test_the_page_claims_a_changed_password_only_after_a_change(client, ada):

@@ -71,7 +71,7 @@ def test_the_log_is_paged_and_searched_by_name_id_operator_and_word(console, olg
 
     assert everything("") == list(LogEntry.objects.order_by("-id").values_list("id", flat=True))
     queries = ["?q=ALARM", "?q=bowl", f"?q={other.id}", "?q=AD", "?q=olga", f"?tournament={cup.id}", "?q=%01"]
-    assert [len(everything(query)) for query in queries] == [30, 4, 4, 1, 8, 64, 0]
+    assert [len(everything(query)) for query in queries] == [30, 4, 4, 2, 8, 64, 0]
     assert "<b>Bowl" not in console.get("logbook/logentry/?q=bowl").text
     newest = log("--limit", 2)
     assert [line["id"] for line in log("--before", newest[0]["id"], "--limit", 1)] == [newest[1]["id"]]
@@ -113,8 +113,11 @@ def test_a_name_typed_in_a_reason_does_not_outlive_erasure(console, olga, anyone
 def test_erase_says_where_the_name_must_stay(console, olga, ada):
     cup = Evening(olga, 2, name="The Ada Memorial")
     rulings.pause(tournament_id=cup.id, by=None, reason="Ada pulled the plug")  # she is not in it
+    other = Evening(olga, [Api.of("cy"), Api.of("di")], name="Plate")
+    rulings.extend_window(duel_id=other.duel_of("cy"), seconds=5, by=None, reason="Ada saw it")
     said = console.decide(f"players/player/{ada.player.pk}/decide/erase")
     assert "Not removed: the name in a reason in the public ledger of The Ada Memorial." in said
+    assert ("ledger of cy v di." in said, "ledger of Plate" in said) == (True, False)
     assert "Not removed: the name in the title of the tournament The Ada Memorial." in said
     assert log("plug")[0]["reason"] == f"erased~{ada.player.pk} pulled the plug"
 

@@ -67,11 +67,12 @@ def test_a_tournament_offers_only_what_can_be_done(console, olga):
     cup = Evening(olga, [], start=False, max_players=2)
     page = f"tournaments/tournament/{cup.id}"
     entering, cancel = ["Enter a player", "Import a roster"], "Cancel the tournament"
+    links = "Links for players with no password"
     assert console.buttons(page) == [*entering, "Edit", "Add bots", cancel]
     console.decide(about(cup, "bots"), bots=2)
-    assert console.buttons(page) == ["Start", "Edit", "Reseed", cancel]
+    assert console.buttons(page) == ["Start", "Edit", "Reseed", links, cancel]
     console.decide(about(cup, "start"))
-    assert console.buttons(page) == ["Pause", cancel]
+    assert console.buttons(page) == ["Pause", links, cancel]
     assert "/decide/rule/" in console.get(f"{page}/change/").text
     console.decide(about(cup, "cancel"))
     assert "/decide/" not in console.get(f"{page}/change/").text
@@ -79,6 +80,7 @@ def test_a_tournament_offers_only_what_can_be_done(console, olga):
     assert console.buttons(f"tournaments/tournament/{Evening(olga, 4, SWISS).id}") == [
         "Pause",
         *entering,
+        links,
         cancel,
     ]
 
@@ -102,9 +104,10 @@ def test_holding_up_gives_whole_deadlines_and_goes_on_past_its_first_page(clock,
         first = console.get(page).text
         [following] = re.findall(r'href="(\?holding-up=2)#', first)
         both = first + console.get(page + following).text
-        assert both.count("yet to start, by Fri 15 Jan 2027, 20:00 CET") == 14
-        assert both.count("playing, until Fri 8 Jan 2027, 20:15 CET") == 1
+        assert both.count("yet to start, by Fri 2027-01-15 20:00 CET") == 14
+        assert both.count("playing, until Fri 2027-01-08 20:15 CET") == 1
         assert both.count("/decide/extend/") == 15
+    assert console.get(f"{page}?player=p9").text.count("/decide/extend/") == 1
 
 
 def test_the_edit_form_has_times_in_the_operators_zone(clock, console, olga):
@@ -138,11 +141,11 @@ def test_a_schedule_keeps_its_days_and_never_advertises_a_cancelled_run(clock, c
     assert console.get(f"{page}/decide/edit/").context["form"]["days"].value() == ["5"]
     work()
     assert (
-        "8 Jan 2027" in text_of(console.get("").text).partition("Scheduled next")[2].partition("Holding")[0]
+        "2027-01-08" in text_of(console.get("").text).partition("Scheduled next")[2].partition("Holding")[0]
     )
     rulings.cancel(tournament_id=anyone.all("/tournaments")[0]["id"], by=None)
     assert (
-        "15 Jan 2027" in text_of(console.get("").text).partition("Scheduled next")[2].partition("Holding")[0]
+        "2027-01-15" in text_of(console.get("").text).partition("Scheduled next")[2].partition("Holding")[0]
     )
     assert console.get(f"{page}/change/").context["runs"][0] == "Fri 2027-01-15 20:30 CET"
     assert "Fri 2027-01-15 20:30 CET" in console.get("tournaments/schedule/").text

@@ -30,7 +30,7 @@ class TournamentDecision(DecisionForm):
         if subject.status not in cls.statuses:
             return f"This tournament is {subject.status}. For this it must be {' or '.join(cls.statuses)}."
         if subject.players < cls.least_players:
-            return f"For this, the tournament needs at least {cls.least_players} players entered."
+            return f"Too few players are entered for this: it takes {cls.least_players}."
         return None
 
 
@@ -40,7 +40,10 @@ class Create(DefinitionForm):
 
     def prepare(self) -> None:
         self.fields.update(fields_in(""))
-        self.add_definition_fields(self.subject and selectors.state(self.subject.id).definition)
+        definition = self.subject and selectors.state(self.subject.id).definition
+        self.add_definition_fields(definition)
+        if definition:
+            self.watch_for_edits(definition.as_fields())
 
     def all_fields(self) -> dict[str, Any]:
         return self.definition_fields() | {name: self.cleaned_data[name] for name in fields_in("")}

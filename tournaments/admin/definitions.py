@@ -1,7 +1,8 @@
 """A tournament's definition as a form. What is valid is for `rules.parsing` alone to say."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, get_args
 
@@ -10,6 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from duels.admin.decisions import DecisionForm
+from ledger.chain import canonical
 from tournaments.rules.definition import CLOCKS, COMMON_OPTIONS, ENTRIES, Definition, StagePlan
 from tournaments.rules.formats import FORMATS
 from tournaments.rules.options import Described, options_of
@@ -34,8 +36,11 @@ def choice(label: str, choices: dict[str, str]) -> forms.ChoiceField:
     return forms.ChoiceField(required=False, label=label, choices=choices)
 
 
-def moment(label: str, *, required: bool, help_text: str = "") -> forms.DateTimeField:
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+def moment(
+    label: str, *, required: bool, help_text: str = "", has_seconds: bool = False
+) -> forms.DateTimeField:
+    step, format = (1, "%Y-%m-%dT%H:%M:%S") if has_seconds else (60, "%Y-%m-%dT%H:%M")
+    widget = forms.DateTimeInput({"type": "datetime-local", "step": step}, format=format)
     help_text = f"In {timezone.get_current_timezone_name()} time. {help_text}"
     return forms.DateTimeField(required=required, label=label, widget=widget, help_text=help_text)
 
@@ -89,6 +94,19 @@ class DefinitionForm(DecisionForm):
         self._add_section(CLOCKS, fields_in(CLOCKS) | dict(_rules_fields()))
         if definition:
             self.initial = dict(_flattened(definition)) | dict(self.initial)
+
+    def watch_for_edits(self, fields: Mapping[str, Any]) -> None:
+        """A form holds every field, so one that was opened before another's edit would undo it."""
+        present = hashlib.sha256(canonical(fields).encode()).hexdigest()[:16]
+        self.fields["opened_as"] = forms.CharField(required=False, initial=present, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if (opened_as := self.cleaned_data.get("opened_as")) and opened_as != self.fields[
+            "opened_as"
+        ].initial:
+            raise forms.ValidationError(
+                "This was edited after you opened the form. Go back, and press Edit again."
+            )
 
     def _add_section(self, title: str, fields: dict[str, forms.Field]) -> None:
         self.fields.update(fields)

@@ -13,7 +13,7 @@ from duels import selectors as duel_selectors
 from duels.admin import sentences
 from duels.logbook import entries as log
 from duels.models import Outage
-from duels.pages.paging import page_of
+from duels.web.paging import page_of
 from tournaments import selectors
 from tournaments.admin.holding_up import holding_up
 from tournaments.models import Schedule

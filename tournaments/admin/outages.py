@@ -16,7 +16,7 @@ class Declare(DecisionForm):
 
     def prepare(self) -> None:
         self.fields["since"] = moment("From", required=True)
-        self.fields["until"] = moment("To", required=True)
+        self.fields["until"] = moment("To", required=True, has_seconds=True)
         self.fields["until"].initial = timezone.now()
         self.fields["cascade"] = cascade_field()
 

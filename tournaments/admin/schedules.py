@@ -15,9 +15,9 @@ from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
 from duels.admin.decisions import DecisionForm, Reason
-from duels.pages.paging import page_of
 from duels.players.models import Player
 from duels.rules.refusals import Invalid
+from duels.web.paging import page_of
 from tournaments import selectors, shapes
 from tournaments.admin.definitions import DefinitionForm, number
 from tournaments.models import Schedule
@@ -52,6 +52,8 @@ class Add(DefinitionForm):
                     cron="", days=weekly[3].split(","), at=time(int(weekly[2]), int(weekly[1]))
                 )
         self.add_definition_fields(timetable and timetable.tournament)
+        if timetable:
+            self.watch_for_edits(timetable.as_fields())
 
     def all_fields(self) -> dict[str, Any]:
         data = self.cleaned_data

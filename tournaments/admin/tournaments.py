@@ -9,15 +9,13 @@ from django.utils.http import content_disposition_header
 from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin, operator_of
-from duels.logbook import references
-from duels.pages.paging import page_of
-from duels.players.models import Player
-from duels.services import credentials
+from duels.web.paging import page_of
 from duels.web.serving import served
 from tournaments import exports, layout, models, selectors
 from tournaments.admin import decisions as d
 from tournaments.admin.entering import UPLOAD, EnterPlayer, FillWithBots, ImportRoster
 from tournaments.admin.holding_up import holding_up
+from tournaments.admin.links import GetLinks, links_file
 from tournaments.exports import drawing
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
@@ -30,7 +28,8 @@ class TournamentAdmin(ConsoleAdmin):
     page_template = "admin/console/tournament.html"
     creation = d.Create
     decisions = [
-        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, FillWithBots, d.Cancel),
+        *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, FillWithBots),
+        *(GetLinks, d.Cancel),
         *(d.CheckIn, d.Withdraw, d.Disqualify, d.Rule),
     ]
     list_display = ["name", "status", "players", "champion", "starts_at"]
@@ -60,7 +59,7 @@ class TournamentAdmin(ConsoleAdmin):
             "entries": page_of(entries.__getitem__, ROWS, request.GET, "entries"),
             "stages": layout.stages(full, player, request.GET),
             "places": layout.places(full, player, request.GET),
-            "holding_up": holding_up(request, subject.id),
+            "holding_up": holding_up(request, subject.id, player),
             "log": sentences.latest_about("tournament", subject.id),
             "may_rule": subject.status in RULED_STATUSES,
             "is_unfinished": subject.status in UNFINISHED,
@@ -70,14 +69,7 @@ class TournamentAdmin(ConsoleAdmin):
     def export_view(self, request: HttpRequest, object_id: str, what: str) -> HttpResponse:
         tournament_id = self.subject(request, object_id).id
         if what == "links":
-            field = Player.objects.filter(
-                id__in=selectors.state(tournament_id).field, is_active=True, is_bot=False
-            )
-            players = [player for player in field.order_by("name_key") if not player.has_usable_password()]
-            about = references.to("tournament", tournament_id)
-            export = exports.links(
-                credentials.share_links(players=players, by=operator_of(request), about=about)
-            )
+            export = links_file(tournament_id, operator_of(request))
         elif what == "matches":
             export = exports.export(tournament_id, "csv", "matches")
         elif what in exports.FORMATS:

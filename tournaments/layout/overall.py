@@ -4,7 +4,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from duels.pages.paging import Page
+from duels.web.paging import Page
 from tournaments.layout import titles
 from tournaments.layout.parts import page_of_lines
 from tournaments.shapes import Full, Standing

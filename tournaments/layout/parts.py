@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from django.http import QueryDict
 from msgspec import Struct
 
-from duels.pages.paging import Page, page_of
+from duels.web.paging import Page, page_of
 from tournaments.layout import titles
 from tournaments.layout.cards import Card, card
 from tournaments.shapes import Full, Match, Standing

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from duels.pages.paging import page_of
+from duels.web.paging import page_of
 from tournaments import layout
 from tournaments.pages import projector
 from tournaments.pages.explanation import explain

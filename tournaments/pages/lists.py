@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from duels import selectors as duel_selectors
-from duels.pages.paging import page_of
 from duels.pages.rows import rows
+from duels.web.paging import page_of
 from tournaments import selectors
 from tournaments.pages.listings import listings
 from tournaments.rules.tournament import UNDER_WAY

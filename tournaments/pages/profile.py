@@ -6,10 +6,10 @@ from django.views.decorators.http import require_safe
 
 from duels import selectors as duel_selectors
 from duels.models import Tally
-from duels.pages.paging import page_of
 from duels.pages.refusals import or_404
 from duels.pages.rows import past_duels, rows
 from duels.players import accounts
+from duels.web.paging import page_of
 from tournaments import selectors
 
 LISTED = 15

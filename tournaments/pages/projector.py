@@ -6,7 +6,7 @@ from itertools import dropwhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from duels.pages.paging import Page
+from duels.web.paging import Page
 from tournaments.layout import Card, Part, Round, StageLayout
 from tournaments.rules.formats import FORMATS
 from tournaments.shapes import Standing

@@ -6,8 +6,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from duels.pages.paging import page_of
 from duels.pages.refusals import or_404
+from duels.web.paging import page_of
 from tournaments import selectors
 from tournaments.pages.listings import listings
 from tournaments.shapes import SeasonStanding

@@ -37,7 +37,8 @@ def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], by_staff: bool) -
         why = "Only a first Swiss stage with a round to come takes late entries."
         raise Refusal("wrong_status", f"This tournament is {t.status}, and entries are closed. {why}")
     if len({*t.field, *newcomers}) > t.definition.capacity:
-        raise Refusal("tournament_full", f"This tournament has room for {t.definition.capacity:,} players.")
+        room = f"room for {t.definition.capacity:,} players"
+        raise Refusal("tournament_full", f"This tournament has {room}, and {len(t.field):,} have entered.")
 
 
 def check_in(desk: Desk, command: c.CheckIn) -> None:

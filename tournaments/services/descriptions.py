@@ -47,7 +47,7 @@ def _value(value: object) -> str:
         return references.to_time(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return "unset" if value is None else f"“{value}”" if isinstance(value, str) else f"{value:,}"
+    return "the default" if value is None else f"“{value}”" if isinstance(value, str) else f"{value:,}"
 
 
 def _stage(plan: StagePlan) -> str:

@@ -40,6 +40,8 @@ def import_roster(
         found = match_accounts(rows, source, create=create)
         already = [player for player in found if player and tournament.state.is_in(player.pk)]
         missing = [row.username for row, player in zip(rows, found, strict=True) if not player]
+        if len(rows) > 1 and len(rows) > len(already):
+            op.say(f"Players entered: {len(rows) - len(already):,}. New accounts: {len(missing):,}.")
         made = players.make_accounts(op, missing)
         newcomers = iter(made)
         ids = tuple((player or next(newcomers)).pk for player in found)

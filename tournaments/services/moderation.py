@@ -1,5 +1,6 @@
 """Bans and erasures. They live here because either withdraws the player from every tournament."""
 
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -17,6 +18,7 @@ from duels.rules.refusals import Refusal
 from duels.services import players
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
+from ledger.models import Event
 from tournaments import models, selectors
 from tournaments.rules import commands
 from tournaments.services.operated import OperatedTournament
@@ -41,7 +43,7 @@ def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
         if player.is_erased:
             return []
         op.say(f"{who}'s name, password and tokens are removed, from the log too. This cannot be undone.")
-        kept = [*_forget_in_reasons(op, player), *_titles_with_name(player), OUT_OF_REACH]
+        kept = [*dict.fromkeys(_forget_in_reasons(op, player)), *_titles_with_name(player), OUT_OF_REACH]
         op.say(*kept)
         op.write(lambda: players.forget_names(player))
         op.write(lambda: accounts.erase(player=player))
@@ -74,13 +76,20 @@ def _forget_in_reasons(op: Operation, player: Player) -> Iterator[str]:
                 continue
             row.reason = reason
             op.write(row.save)
-            for stream in _streams_of(row) if isinstance(row, LogEntry) else ():
+            for stream in _ledgers_with_name(row, player) if isinstance(row, LogEntry) else ():
                 yield f"Not removed: the name in a reason in the public ledger of {stream}."
 
 
-def _streams_of(entry: LogEntry) -> list[str]:
-    subjects = entry.subjects.filter(kind__in=("duel", "tournament")).order_by("kind", "subject")
-    return [references.to(subject.kind, subject.subject) for subject in subjects]
+def _ledgers_with_name(entry: LogEntry, player: Player) -> Iterator[str]:
+    for subject in entry.subjects.filter(kind__in=("duel", "tournament")).order_by("kind", "subject"):
+        noted = Event.objects.filter(stream_id=subject.subject, data__contains='"note":')
+        reasons = {json.loads(data)["note"]["reason"] for data in noted.values_list("data", flat=True)}
+        if any(_has_name(reason, player) for reason in reasons):
+            yield references.to(subject.kind, subject.subject)
+
+
+def _has_name(text: str, player: Player) -> bool:
+    return mentions.of(player.pk) in mentions.by_id(text.replace("[player ", ""), Q(id=player.pk))
 
 
 def _titles_with_name(player: Player) -> Iterator[str]:
@@ -88,5 +97,5 @@ def _titles_with_name(player: Player) -> Iterator[str]:
         for id, name in (
             model.objects.filter(name__icontains=player.username).order_by("id").values_list("id", "name")
         ):
-            if mentions.by_id(name, Q(id=player.pk)) != name:
+            if _has_name(name, player):
                 yield f"Not removed: the name in the title of the {kind} {references.to(kind, id)}."

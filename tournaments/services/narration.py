@@ -37,7 +37,10 @@ class _Narrator:
         self.t, self.after = t, after
 
     def tell(self, event: e.Event) -> Iterator[str]:
-        if isinstance(event, e.MatchEvent):
+        if isinstance(event, e.MatchMade):
+            if event.round == 1 and not event.group and all(event.players):
+                yield f"{' meets '.join(map(_who, event.players))}."
+        elif isinstance(event, e.MatchEvent):
             if match := self.t.matches.get(event.match):
                 yield from self._of_match(match, event)
         else:
@@ -57,8 +60,8 @@ class _Narrator:
             case e.MatchDecided() if match.seated:
                 yield f"{_who(event.winner)} wins by {event.decided_by} ({match.title})."
             case e.DuelStruck() if self.t.status != "cancelled":  # a cancellation tells of them all at once
-                undone = "" if event.duel == match.open_duel else ", with its result and any rating change"
-                yield f"The duel {references.to('duel', event.duel)} ({match.title}) is voided{undone}."
+                duel = references.to("duel", event.duel)
+                yield f"The duel {duel} ({match.title}) is voided{self._void_details(match, event.duel)}."
             case e.DuelReleased():
                 duel = references.to("duel", event.duel)
                 yield f"The duel {duel} ({match.title}) has begun, and runs on for the ratings alone."
@@ -70,6 +73,13 @@ class _Narrator:
                 yield f"{_who(match.players[event.place])} is taken out of the next match ({match.title})."
             case e.PlaceFilled() if event.player:
                 yield f"{_who(event.player)} goes on to the next match ({match.title})."
+
+    def _void_details(self, match: Match, duel: str) -> str:
+        if duel != match.open_duel:
+            return ", with its result and any rating change"
+        later = self.after.matches.get(match.key)
+        goes_on = later and later.players == match.players and not later.decided_by
+        return ", and its match gets a fresh one" if goes_on else ""
 
     def _of_entries(self, event: e.Event) -> Iterator[str]:
         match event:
@@ -117,6 +127,8 @@ class _Narrator:
                 yield descriptions.length(event.definition)
             case e.TournamentStarted():
                 yield "The tournament starts. Its first duels open at once, and their start windows run."
+                if t.definition.check_in_minutes and not all(t.entries[p].checked_in for p in t.field):
+                    yield "Check-in has not opened yet, so those who have not checked in play too."
             case e.TournamentPaused():
                 yield "No duel opens until you resume. Open ones go on, and a no-show meanwhile is replayed."
             case e.TournamentResumed():
@@ -128,6 +140,8 @@ class _Narrator:
                 yield f"The tournament ends, with {_who(event.champion)} as champion."
             case e.StageOpened():
                 yield f"Stage {event.stage} opens, with {len(event.seeds):,} players."
+                for number, group in enumerate(event.groups, start=1):
+                    yield f"Group {number}: {', '.join(map(_who, group))}."
             case e.StageReopened():
                 later = ", and the stages after it are undone" if event.stage < len(t.stages) else ""
                 yield f"Stage {event.stage} is open again{later}."

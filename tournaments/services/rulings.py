@@ -46,6 +46,8 @@ def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str)
     about = references.to("duel", duel_id)
     with operation("Extend a clock", by, reason, about=about, needs_reason=True) as op:
         duel = OperatedDuel(op, duel_id)
+        if tournament_id := duel.state.tournament:
+            op.concerns(selectors.state(tournament_id).entries)
         duel.run(duel_commands.Extend(seconds, op.note))
 
 

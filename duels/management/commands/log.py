@@ -11,6 +11,7 @@ from duels.logbook.references import Reader
 from duels.management.base import DuelsCommand
 
 MAX_LIMIT = 10_000
+SENTENCES_PRINTED = 10
 
 
 class Line(Struct):
@@ -58,6 +59,8 @@ def _line(entry: LogEntry, reader: Reader) -> Line:
 def _as_text(line: Line) -> Iterator[str]:
     title = f"{line.title}: {line.about}" if line.about else line.title
     yield f"{line.id}. {line.at:%Y-%m-%d %H:%M:%S} UTC, by {line.by or 'the command line'}. {title}"
-    yield from (f"    {sentence}" for sentence in line.what)
+    yield from (f"    {sentence}" for sentence in line.what[:SENTENCES_PRINTED])
+    if more := len(line.what[SENTENCES_PRINTED:]):
+        yield f"    And {more:,} more. --json prints them all."
     yield from [f"    Why: {line.reason}"] if line.reason else []
     yield ""

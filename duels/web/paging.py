@@ -1,4 +1,4 @@
-"""Long lists, a page at a time. Each list on a web page has a query parameter of its own."""
+"""Long lists on a web page, a part at a time. Each has its own query parameter. The API has `pagination`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
