@@ -14,6 +14,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.server]
 LONG = [f"{'W' * 29}{number}" for number in range(6)]
 
 
+@pytest.mark.layout
 def test_every_screen_fits_and_is_accessible(site, browsers, picture):
     site.serve()
     page = browsers.operator("M" * 30)

@@ -8,7 +8,7 @@ from tests.browser.deals import eventful_client_seed
 from tests.helpers import eventually
 from tests.server import PASSWORD
 
-pytestmark = [pytest.mark.browser, pytest.mark.server]
+pytestmark = [pytest.mark.layout, pytest.mark.browser, pytest.mark.server]
 
 
 @pytest.mark.parametrize("engine", [engines.firefox, engines.webkit])

@@ -127,6 +127,7 @@ def submit(page, password):
         page.keyboard.press("Enter")
 
 
+@pytest.mark.layout
 def test_every_page_fits_and_is_accessible_with_the_longest_names(site, browsers, picture):
     site.serve(DUELS_RATE_LIMITS="off")
     [olga], players = site.players("olga", staff=True), site.players(*WIDE_NAMES)

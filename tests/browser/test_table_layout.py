@@ -7,7 +7,7 @@ from tests.browser.checks import assert_accessible, overflow
 from tests.browser.deals import TENS, client_seed
 from tests.browser.playing import chip, signed_in
 
-pytestmark = [pytest.mark.browser, pytest.mark.server]
+pytestmark = [pytest.mark.layout, pytest.mark.browser, pytest.mark.server]
 
 UPRIGHT = [(320, 568), (360, 640), (390, 760), (1280, 800)]
 SIDEWAYS = [(568, 320), (740, 360)]
