@@ -131,7 +131,10 @@ class Hand(Struct):
 
 
 class Game(Struct):
-    """`end`, `penalty` and `score` are set when the game is finished, and `score_if_left` until then."""
+    """`end`, `penalty` and `score` are set when the game is finished, and `score_if_left` until then.
+
+    `closed_window` is true if it ended as `left` because its player did not come back within the grace.
+    """
 
     duel: str
     player: str
@@ -148,6 +151,7 @@ class Game(Struct):
     penalty: int
     score: int | None
     score_if_left: int | None
+    closed_window: bool
 
 
 class Replay(Struct):

@@ -104,7 +104,8 @@ def _chapter(game: shapes.Game, ledger: shapes.Ledger) -> Chapter:
         score = (
             "" if game.score is None else f": {game.points:,} points{penalty}, for a score of {game.score:,}"
         )
-        ending = f"{game.player} {ENDS[game.end]}{score}."
+        how = "closed the window and did not come back" if game.closed_window else ENDS[game.end]
+        ending = f"{game.player} {how}{score}."
     return Chapter(f"{game.player}'s game", hands, ending)
 
 

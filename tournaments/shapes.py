@@ -87,6 +87,7 @@ class Me(Profile):
     `playing` has my games under way, and `away` those whose grace after a closed window is running.
     `released` has duels that I have not started and that no longer count for their tournament: they are in
     neither `to_play` nor `waiting`. `check_ins` has the tournaments that wait for me to check in now.
+    `to_play` has the nearest deadline first, and last the tables in `alone`, where I have no opponent yet.
     """
 
     is_staff: bool
@@ -98,6 +99,7 @@ class Me(Profile):
     away: list[str] = []
     released: list[str] = []
     check_ins: list[str] = []
+    alone: list[str] = []
 
 
 class LobbyChange(Struct):

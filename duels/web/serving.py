@@ -37,5 +37,7 @@ def served(serving: Serving) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 
 def serving_of(view: Callable[..., Any], method: str) -> Serving:
-    declared: Serving = getattr(getattr(view, "view_class", view), "serving", GENERAL)
+    declared: Serving = getattr(
+        view, "serving", getattr(getattr(view, "view_class", None), "serving", GENERAL)
+    )
     return GENERAL if declared == PASSWORDS and method != "POST" else declared

@@ -30,6 +30,7 @@ ENDS = {
     "broke": "Ran out of points.",
     "timeout": "Time ran out.",
     "left": "Left the game.",
+    "closed": "Closed the window and did not come back in time.",
     "voided": "Stopped in mid-game.",
 }
 CANCELLED = {
@@ -108,7 +109,7 @@ def _ending(game, me):
     if game["score"] is not None:
         who = f"{'Your score' if who == me else who}: {_number(game['score'])}"
     penalty = f" Penalty: {_number(game['penalty'])}." if game["penalty"] else ""
-    return f"{who} · {ENDS[game['end']]}{penalty}"
+    return f"{who} · {ENDS['closed' if game['closed_window'] else game['end']]}{penalty}"
 
 
 def _felt(game, rules, me):

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from duels.rules.refusals import Code
 from tests.browser.playing import button, chip, sign_in, signed_in
 from tests.helpers import eventually
+from tests.server import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
 CUP = {"name": "Cup", "stages": [{"format": "single_elimination"}]}
@@ -76,9 +77,41 @@ def test_the_opener_is_called_when_someone_sits_down(site, browsers):
     duel, ear = opener.open(), Ear(page)
     page.goto(f"/duels/{duel}")
     page.get_by_role("heading", name="Your turn").click()
-    ear.has_heard(1)
+    ear.has_heard(0)
     site.sign_up("joiner").post(f"/duels/{duel}/join")
-    ear.has_heard(2)
+    ear.has_heard(1)
+
+
+def test_the_link_leads_to_the_most_urgent_turn_and_no_call_hides_another(site, browsers, olga):
+    page, busy = signed_in(browsers, "busy")
+    foe = site.sign_up("foe")
+    alone = busy.open()
+    page.goto("/leaderboard")
+    expect(page.get_by_role("link", name="Your table is open")).to_have_attribute("href", f"/duels/{alone}")
+    expect(page).not_to_have_title(re.compile("Your turn"))
+    friendly = busy.open(against=foe)
+    starts_at = (datetime.now(UTC) + timedelta(minutes=30)).isoformat()
+    later = olga.post("/tournaments", CUP | {"starts_at": starts_at, "check_in_minutes": 60})["id"]
+    now = olga.post("/tournaments", CUP | {"rules": {"hands": 1, "game_seconds": 45}})["id"]
+    for player, cup in ((busy, later), (busy, now), (foe, now)):
+        player.post(f"/tournaments/{cup}/enter")
+    olga.post(f"/tournaments/{now}/start")
+    [urgent] = eventually(lambda: set(busy.get("/me")["to_play"]) - {alone, friendly})
+    for path in ("/leaderboard", f"/duels/{friendly}"):
+        page.goto(path)
+        expect(page.get_by_role("link", name="It is your turn")).to_have_attribute("href", f"/duels/{urgent}")
+        expect(page.get_by_role("link", name="Check-in is open")).to_be_visible()
+    page.get_by_role("link", name="It is your turn").click()
+    expect(page.locator("#notice")).to_contain_text("1 hand, 10,000 points and 45 seconds each")
+
+
+def test_a_double_click_on_sign_up_signs_the_newcomer_in(site, browsers):
+    page = browsers.open()
+    page.goto("/signup")
+    page.get_by_label("Username").fill("hasty")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    button(page, "Sign up").dblclick(delay=60)
+    expect(page.get_by_role("heading", name="Ready, hasty?")).to_be_visible()
 
 
 def test_a_check_in_that_is_due_is_called_once_and_blocked_sound_is_owned_up_to(browsers, olga):

@@ -61,3 +61,20 @@ def test_the_queries_do_not_grow_with_the_listeners(db, django_assert_num_querie
     with django_assert_num_queries(4):
         agendas = selectors.agendas([player.player.pk for player in players])
     assert all(agenda.away for agenda in agendas.values())
+
+
+def test_turns_come_most_urgent_first_and_waiting_duels_keep_their_order(clock, olga, ada, bob, eve):
+    def then(duel):
+        clock.shift(1)
+        return duel
+
+    alone, friendly = then(ada.open()), then(ada.open(against=bob))
+    slow, quick = (then(Evening(olga, [ada, bob], start_seconds=s).duel_of("ada")) for s in (3_600, 30))
+    me = ada.get("/me")
+    assert (me["to_play"], me["alone"]) == ([quick, slow, friendly, alone], [alone])
+
+    hidden = [then(eve.open(against=olga)) for _ in range(2)]
+    for duel in hidden:
+        eve.start(duel)
+    eve.post(f"/duels/{hidden[1]}/away")
+    assert olga.get("/me")["waiting"] == hidden

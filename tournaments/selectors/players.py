@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from msgspec.structs import asdict
 
@@ -27,6 +27,7 @@ class Agenda(NamedTuple):
     away: list[str]
     released: list[str]
     check_ins: list[str]
+    alone: list[str]
 
 
 def agendas(players: Sequence[int]) -> dict[int, Agenda]:
@@ -43,14 +44,19 @@ def _add_seats(agendas: Mapping[int, Agenda]) -> None:
     seats = duel_models.Seat.objects.filter(player_id__in=list(agendas), over_at=None).annotate(
         is_released=Q(~is_awaited, duel__tournament__isnull=False, started_at__isnull=True),
         is_playing=Q(started_at__isnull=False, ended_at__isnull=True),
+        is_alone=Q(duel__status="open", started_at__isnull=True),
     )
+    # Only on a player's own turn: otherwise the deadline may be that of a hidden game.
+    own_deadline = Case(When(to_play=True, then="duel__due_at"))
+    seats = seats.order_by("is_alone", own_deadline, "duel__opened_at")
     grace_ends_by = timezone.now() + timedelta(seconds=settings.AWAY_SECONDS)
     ending_soon = []  # only these can be in their grace, so no other game is read
-    for player, duel, to_play, is_released, is_playing, due_at in seats.order_by(
-        "duel__opened_at"
-    ).values_list("player_id", "duel_id", "to_play", "is_released", "is_playing", "duel__due_at"):
+    columns = ("player_id", "duel_id", "to_play", "is_released", "is_playing", "is_alone", "duel__due_at")
+    for player, duel, to_play, is_released, is_playing, is_alone, due_at in seats.values_list(*columns):
         agenda = agendas[player]
         (agenda.released if is_released else agenda.to_play if to_play else agenda.waiting).append(duel)
+        if is_alone:
+            agenda.alone.append(duel)
         if is_playing:
             agenda.playing.append(duel)
             if due_at and due_at <= grace_ends_by:

@@ -1,33 +1,36 @@
 // Calling a player to whatever waits for them: a turn, a check-in or an invitation.
 
 import { chime, markTitle, notify } from "./alerts.js";
-import { $ } from "./dom.js";
+import { $$ } from "./dom.js";
 import { watchMe } from "./live.js";
 import { expectSound, whenAudible } from "./sound.js";
 
 const isHere = ({ url }) => location.pathname === url;
 let notified = [];
 
-// The most pressing first. A game under way needs only a way back to it.
+// The most pressing first. A game under way needs only a way back to it, and so does a table with no opponent.
 function callsFor(me) {
   const all = (ids, folder, title, text, isSilent = false) =>
     ids.map((id) => ({ key: `${id} ${text}`, url: `/${folder}/${id}`, title, text, isSilent }));
-  const toStart = me.to_play.filter((duel) => !me.playing.includes(duel));
-  return [
+  const toStart = me.to_play.filter((duel) => !me.playing.includes(duel) && !me.alone.includes(duel));
+  const calls = [
     ...all(me.playing, "duels", gettext("Your turn"), gettext("Your clock is running. Go back to the table"), true),
     ...all(toStart, "duels", gettext("Your turn"), gettext("It is your turn. Go to the table")),
     ...all(me.check_ins, "tournaments", gettext("Check in"), gettext("Check-in is open. Check in to keep your place")),
     ...all(me.invitations, "duels", gettext("Invitation"), gettext("You are invited to a duel")),
   ];
+  return calls.length ? calls : all(me.alone, "duels", "", gettext("Your table is open. You can play your game now"), true);
 }
 
-function showBanner(calls, me) {
+// Of each kind only the most pressing, and none whose page this is. So no kind of call hides another.
+function showBanners(calls, me) {
   const isPlayingHere = me.playing.some((duel) => location.pathname === `/duels/${duel}`);
-  // Another table that I could start is no reason to leave this one.
-  const here = calls.find(isHere);
-  const call = !isPlayingHere && calls.find((call) => !isHere(call) && (call.isSilent || call.title !== here?.title));
-  $("#turn").hidden = !call;
-  if (call) Object.assign($("#turn"), { href: call.url, textContent: call.text });
+  const firsts = calls.filter((call) => call === calls.find(({ title }) => title === call.title));
+  const shown = isPlayingHere ? [] : firsts.filter((call) => !isHere(call));
+  $$("#strips .turn").forEach((banner, index) => {
+    banner.hidden = !shown[index];
+    if (shown[index]) Object.assign(banner, { href: shown[index].url, textContent: shown[index].text });
+  });
 }
 
 // A call is owed until it has been heard in this tab, however many pages that takes.
@@ -47,8 +50,8 @@ function sound(calls) {
 watchMe((me) => {
   const calls = callsFor(me);
   const audible = calls.filter(({ isSilent }) => !isSilent);
-  showBanner(calls, me);
+  showBanners(calls, me);
   markTitle(calls[0]?.title);
-  expectSound(!me.playing.length && [audible, me.waiting, me.tournaments].some((list) => list.length));
+  expectSound(!me.playing.length && [audible, me.alone, me.waiting, me.tournaments].some((list) => list.length));
   sound(audible);
 });

@@ -5,7 +5,7 @@ import { fill, me } from "./dom.js";
 const byCode = () => ({
   offline: gettext("The server cannot be reached. Check your connection."),
   invalid_request: gettext("That was not accepted. Check what you typed."),
-  invalid_bet: gettext("Bet on at least one box, and on none more than the table's limit."),
+  invalid_bet: gettext("Bet on at least one wreath, and on none more than the table's limit."),
   insufficient_points: gettext("You do not have enough points for these bets."),
   private_table: gettext("Every table is public. Invite a player to hold the seat."),
   unauthenticated: gettext("Sign in first."),

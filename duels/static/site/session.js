@@ -5,6 +5,8 @@ import { $, element, me } from "./dom.js";
 import { watchMe, watchOpening } from "./live.js";
 
 const PATIENCE_MS = 3000;
+const RESEND_MS = 10000;
+const sentAt = new Map();
 const here = () => location.pathname + location.search;
 let doubt;
 
@@ -32,7 +34,17 @@ function renewToken({ target: form }) {
   if (field) field.value = csrfToken() || field.value;
 }
 
+// The second of a double tap would drop the answer to the first, such as the cookie that signs a newcomer in.
+function sendOnce(event) {
+  const form = event.target;
+  if (form.getAttribute("method") !== "post") return;
+  if (performance.now() - sentAt.get(form) < RESEND_MS) event.preventDefault();
+  else sentAt.set(form, performance.now());
+}
+
 watchMe(onMe);
+addEventListener("submit", sendOnce);
+addEventListener("pageshow", () => sentAt.clear());
 addEventListener("submit", renewToken, { capture: true });
 if (me) {
   watchOpening(expectMe);

@@ -52,6 +52,8 @@ async function drawHand(hand, animate) {
   const places = [...boxes.flatMap((box, index) => placesIn(box, playsIn(index))), [$("#dealer"), hand.dealer]];
   showStakes(boxes.map((_, index) => sum(playsIn(index).map((play) => play.stake))));
   showInsurance(hand.insurance);
+  // Several moves can arrive as one, and the dealer's first card comes before any of them.
+  for (const [place, play] of places) await dealTo(place, play, animate, play === hand.dealer ? 1 : 2);
   for (const [place, play] of places) await dealTo(place, play, animate);
   for (const [index, [place, play]] of places.entries()) {
     place.classList.toggle("active", index === hand.active);
@@ -69,11 +71,11 @@ function placesIn(box, plays) {
   return plays.map((play, index) => [row.children[index], play]);
 }
 
-async function dealTo(place, play, animate) {
+async function dealTo(place, play, animate, most) {
   const row = $(".cards", place);
   const differs = $$(".card", row).findIndex((card, index) => card.dataset.card !== play.cards[index]);
   while (differs >= 0 && row.children.length > differs) row.lastChild.remove();
-  for (const card of play.cards.slice(row.children.length)) {
+  for (const card of play.cards.slice(row.children.length, most)) {
     $(".total", place).textContent = "";
     row.append(cardElement(card));
     if (animate) {

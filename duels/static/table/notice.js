@@ -1,7 +1,7 @@
 // What the table says when I am not playing: take a seat, start, wait, watch, or the result.
 
 import { mayAskToNotify } from "../site/alerts.js";
-import { $, element, fill, me, number } from "../site/dom.js";
+import { $, element, fill, language, me, number } from "../site/dom.js";
 import { button, countdown, heading, line, link, row, update, wayOut } from "./parts.js";
 import { gameEnding, result } from "./result.js";
 
@@ -83,8 +83,14 @@ function watching({ player: name, away_until: awayUntil, deadline }) {
 }
 
 function howItWorks({ rules }) {
-  const text = gettext("You both get the same cards: %(hands)s hands, %(points)s points and %(minutes)s minutes each. The higher score wins.");
-  return fill(text, { hands: rules.hands, points: number(rules.starting_points), minutes: number(Math.round(rules.game_seconds / 6) / 10) });
+  const text = ngettext(
+    "You both get the same cards: %(hands)s hand, %(points)s points and %(time)s each. The higher score wins.",
+    "You both get the same cards: %(hands)s hands, %(points)s points and %(time)s each. The higher score wins.",
+    rules.hands,
+  );
+  const [amount, unit] = rules.game_seconds % 60 ? [rules.game_seconds, "second"] : [rules.game_seconds / 60, "minute"];
+  const time = amount.toLocaleString(language, { style: "unit", unit, unitDisplay: "long" });
+  return fill(text, { hands: rules.hands, points: number(rules.starting_points), time });
 }
 
 function invitation({ invitation, status, players }) {

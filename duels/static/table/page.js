@@ -1,8 +1,8 @@
 // The duel's page. It keeps the latest Duel and Games, and draws each change as one scene, in order.
 
-import { chime, keepAwake, notify } from "../site/alerts.js";
+import { keepAwake } from "../site/alerts.js";
 import { post } from "../site/api.js";
-import { $, fill, me } from "../site/dom.js";
+import { $, me } from "../site/dom.js";
 import { watchDuel, watchMe } from "../site/live.js";
 import { showAftermath } from "./aftermath.js";
 import { Controls } from "./controls.js";
@@ -33,11 +33,6 @@ const actions = {
 };
 
 function onDuel(latest) {
-  // It was my turn at the empty table too, so no other call marks this.
-  if (duel?.status === "open" && latest.status === "active" && latest.players[0] === me && !latest.first) {
-    chime();
-    notify(fill(gettext("%(name)s has joined your table"), { name: latest.players[1] }), location.pathname);
-  }
   duel = latest;
   return redraw();
 }

@@ -39,12 +39,12 @@ function whyCancelled({ cancellation: { cause, reason }, players: [name] }) {
   return reason ? fill(gettext("It does not count. Reason: %(reason)s"), { reason: translated.get(reason) ?? reason }) : gettext("It does not count.");
 }
 
-export function gameEnding({ player, end, score, penalty }) {
+export function gameEnding({ player, end, score, penalty, closed_window: closedWindow }) {
   const how = {
     completed: gettext("Played every hand."),
     broke: gettext("Ran out of points."),
     timeout: gettext("Time ran out."),
-    left: gettext("Left the game."),
+    left: closedWindow ? gettext("Closed the window and did not come back in time.") : gettext("Left the game."),
     voided: gettext("Stopped in mid-game."),
   }[end];
   return ending(player, score, penalty ? `${how} ${fill(gettext("Penalty: %(penalty)s."), { penalty: number(penalty) })}` : how);
