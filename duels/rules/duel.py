@@ -28,18 +28,18 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     for_rating: bool = False
     tournament: str | None = None
     invitation: e.PlayerInvited | None = None  # while it holds the seat
-    past_invitation: tuple[e.PlayerInvited, InvitationStatus] | None = None
     window: Span | None = None  # to start in or, while a seat is free, to fill it
     client_seed: str = ""
     games: tuple[Game, ...] = ()  # in the order they started
     no_shows: tuple[e.StartMissed, ...] = ()
     closed_as: Literal["finished", "cancelled"] | None = None
-    cancelled_by: e.PlayerId | None = None
-    voided: e.Note | None = None
     ended_at: datetime | None = None
     winner: e.PlayerId | None = None
     server_seed: str | None = None
     rating_changes: tuple[e.RatingChange, ...] = ()
+    past_invitation: tuple[e.PlayerInvited, InvitationStatus] | None = None
+    cancelled_by: e.PlayerId | None = None
+    voided: e.Note | None = None
     new_credentials: tuple[e.PlayerId, ...] = ()
     rules_version: int = 1
 

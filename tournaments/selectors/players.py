@@ -23,11 +23,11 @@ class Agenda(NamedTuple):
     waiting: list[str]
     invitations: list[str]
     tournaments: list[str]
-    playing: list[str]
-    away: list[str]
-    released: list[str]
-    check_ins: list[str]
-    alone: list[str]
+    playing: list[str] = []
+    away: list[str] = []
+    released: list[str] = []
+    check_ins: list[str] = []
+    alone: list[str] = []
 
 
 def agendas(players: Sequence[int]) -> dict[int, Agenda]:
