@@ -5,7 +5,7 @@ import pytest
 from tests.browser.checks import barriers, overflow
 from tests.browser.conftest import PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.layout, pytest.mark.browser]
 WORD = "W" * 40
 FAULTS = {
     f"<p>{WORD}</p>": "px wide",
