@@ -4,6 +4,7 @@ from django.http import Http404
 from msgspec import Struct
 
 from ledger import store
+from ledger.locks import reading
 from ledger.models import Stream
 from tournaments import selectors
 from tournaments.pages.memo import Memo
@@ -34,4 +35,6 @@ def snapshot(tournament_id: str) -> Snapshot:
 
 def _read(tournament_id: str, version: int) -> Snapshot:
     """It may be newer than `version`, never older, and each change makes its readers ask again."""
-    return Snapshot(version, selectors.full(tournament_id), selectors.state(tournament_id))
+    with reading():
+        shown, state = selectors.tournament(tournament_id), selectors.state(tournament_id)
+    return Snapshot(version, selectors.full_of(shown, state), state)
