@@ -13,6 +13,7 @@ from django.db import InterfaceError, OperationalError, connections
 from duels.web.live import reader
 from duels.web.live.sources import Source, Subject
 from duels.web.live.watchers import Channel, Watcher
+from ledger.database import is_database_away
 
 POLL_SECONDS = 0.2
 GATHER_SECONDS = 0.02  # so that a crowd that comes at once shares its first reading
@@ -91,9 +92,9 @@ class Poller:
     async def _recover(self, error: Exception) -> None:
         """Streams stay open, and catch up afterwards. Only the first failure in a row is logged."""
         if not self._is_failing:
-            is_away = isinstance(error, (OperationalError, InterfaceError))
             why = str(error).partition("\n")[0]
-            logger.warning("Live streams must wait: %s", why, exc_info=None if is_away else error)
+            trace = None if is_database_away(error) else error
+            logger.warning("Live streams must wait: %s", why, exc_info=trace)
         self._is_failing = True
         with suppress(OperationalError, InterfaceError):
             await self.in_thread(connections.close_all)
