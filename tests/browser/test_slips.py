@@ -6,9 +6,17 @@ from playwright.sync_api import expect
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.deals import NO_ACE, TENS, client_seed, plain_hands
 from tests.browser.playing import button, chip, signed_in, stakes
+from tests.browser.presence import coming_back, count_requests
 from tests.helpers import eventually
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
+DEAF_TO_ME = """
+delete window.SharedWorker;
+const listen = EventTarget.prototype.addEventListener;
+EventSource.prototype.addEventListener = function (type, handler) {
+  if (type !== "me") listen.call(this, type, handler);
+};
+"""
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +112,7 @@ def test_enter_deals_after_the_leave_dialog_is_dismissed(browsers):
 
 def test_any_page_of_the_site_counts_as_being_there(browsers, picture):
     page = browsers.operator()
+    count_requests(page.context)
     expect(page.locator("#turn")).to_be_hidden()
     page.goto("/")
     button(page, "Open a table").click()
@@ -114,16 +123,30 @@ def test_any_page_of_the_site_counts_as_being_there(browsers, picture):
     def is_away():
         return page.request.get(game).json()["away_until"] is not None
 
-    page.go_back()
-    expect(page.get_by_role("link", name="Your clock is running")).to_be_visible()
+    with coming_back(page):
+        page.go_back()
+    expect(page.locator("#turn")).to_have_text("Your clock is running. Go back to the table")
+    expect(page.locator("#turn")).to_be_visible()
     for path in ("/rules", "/admin/", "/api/v1/docs"):
         page.goto("about:blank")
         eventually(is_away)
-        page.goto(path)
-        eventually(lambda: not is_away())
+        with coming_back(page):
+            page.goto(path)
+        assert not is_away()
         picture(page, f"present-at-{path.split('/')[1]}", whole=False)
     page.goto("about:blank")
     eventually(is_away)
+
+
+def test_a_table_that_is_closed_before_its_stream_tells_of_my_game_still_starts_the_grace(browsers):
+    page, api = signed_in(browsers, "fleeting")
+    duel = api.open()
+    page.add_init_script(DEAF_TO_ME)
+    page.goto(f"/duels/{duel}")
+    button(page, "Start my game").click()
+    expect(chip(page, 10)).to_be_enabled()
+    page.goto("about:blank")
+    eventually(lambda: api.get(f"/duels/{duel}/games/fleeting")["away_until"])
 
 
 def test_a_review_that_fails_says_so_and_the_replay_captions_only_what_it_has_dealt(browsers):

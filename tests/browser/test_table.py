@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.browser.deals import eventful_client_seed
-from tests.browser.playing import button, chip, signed_in, stakes, stand_to_the_end_of_the_hand
+from tests.browser.playing import button, chip, run_out, signed_in, stakes, stand_to_the_end_of_the_hand
+from tests.browser.presence import coming_back, count_requests
 from tests.browser.wiretap import Wiretap
 from tests.helpers import eventually
 from tests.server import PASSWORD
@@ -157,8 +158,9 @@ def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, 
 
 
 def test_reloading_other_tabs_and_going_offline_lose_nothing_but_closing_ends_the_game(site, browsers):
-    site.serve(DUELS_AWAY_SECONDS=6)
+    site.serve(DUELS_AWAY_SECONDS=600)
     page, ada = signed_in(browsers, "ada", reduced_motion="reduce")
+    count_requests(page.context)
     duel = ada.open()
 
     def game():
@@ -181,7 +183,8 @@ def test_reloading_other_tabs_and_going_offline_lose_nothing_but_closing_ends_th
     expect(page.get_by_role("alert")).to_be_hidden()
     assert (game()["step"], len(game()["hands"]), game()["away_until"]) == (1, 1, None)
 
-    page.reload()
+    with coming_back(page):
+        page.reload()
     expect(page.locator("[data-box='2'] .card")).to_have_count(2)
     tabs = [page.context.new_page() for _ in range(7)]
     for tab, other in zip(tabs, [duel, *(ada.open() for _ in range(6))], strict=True):
@@ -194,14 +197,17 @@ def test_reloading_other_tabs_and_going_offline_lose_nothing_but_closing_ends_th
     eventually(lambda: game()["step"] == 2)
 
     *others, last = page, *tabs
-    for tab in others:
-        tab.close(run_before_unload=True)
-    last.wait_for_timeout(7_500)  # longer than the grace
+    with coming_back(last):
+        for tab in others:
+            tab.close(run_before_unload=True)
+        eventually(lambda: last.wait_for_timeout(50) or all(tab.is_closed() for tab in others))
     eventually(lambda: not game()["away_until"])
     assert game()["end"] is None
     last.close(run_before_unload=True)
     outsider = browsers.open()  # waiting in a page lets Playwright finish the closing
-    assert eventually(lambda: outsider.wait_for_timeout(50) or game()["end"]) == "left"
+    eventually(lambda: outsider.wait_for_timeout(50) or game()["away_until"])
+    run_out(site, duel)
+    assert (game()["end"], game()["closed_window"]) == ("left", True)
     ada.post(f"/duels/{duel}/away", expect=204)
 
 

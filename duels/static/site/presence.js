@@ -6,7 +6,13 @@ import { holdStream, watchMe } from "./live.js";
 
 const AGAIN_MS = 2000;
 let playing = [];
+let atThisTable = [];
 let timer;
+
+// The table knows of my game before the stream tells of it, and may be closed in between.
+export function noteMyGame({ duel, end }) {
+  atThisTable = end ? [] : [duel];
+}
 
 // Until the stream says that I am back: the request may be lost, or another tab may close right behind it.
 function comeBack(duels) {
@@ -24,5 +30,7 @@ watchMe((me) => {
 addEventListener("signedout", () => clearTimeout(timer));
 addEventListener("pagehide", () => {
   clearTimeout(timer);
-  for (const duel of playing) post(`/duels/${duel}/away`, undefined, { keepalive: true }).catch(() => {});
+  for (const duel of new Set([...playing, ...atThisTable])) {
+    post(`/duels/${duel}/away`, undefined, { keepalive: true }).catch(() => {});
+  }
 });

@@ -4,6 +4,7 @@ import { keepAwake } from "../site/alerts.js";
 import { post } from "../site/api.js";
 import { $, me } from "../site/dom.js";
 import { watchDuel, watchMe } from "../site/live.js";
+import { noteMyGame } from "../site/presence.js";
 import { showAftermath } from "./aftermath.js";
 import { Controls } from "./controls.js";
 import "./double-press.js";
@@ -41,6 +42,7 @@ function onDuel(latest) {
 function onGame(game) {
   const known = games.get(game.player);
   if (!known || (game.step >= known.step && (game.end || !known.end))) games.set(game.player, game);
+  if (game.player === me) noteMyGame(games.get(me));
   return redraw();
 }
 
