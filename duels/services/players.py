@@ -8,7 +8,8 @@ from duels.players.models import Player
 from duels.services import credentials
 from duels.services.operations import Operation, operation
 
-RENAME = "Rename a player"
+RENAME, ERASE = "Rename a player", "Erase a player"
+LATELY = 100
 
 
 def add(
@@ -39,6 +40,12 @@ def rename(*, player: Player, username: str, by: Player | None, reason: str = ""
             op.say(f"{player.username} becomes {new} everywhere, in past results too.")
             op.write(lambda: accounts.rename(player=player, username=new))
             op.concerns([player.pk])  # by the new name too
+
+
+def lately_renamed() -> set[int]:
+    """By the log's last entries, so that it costs the same however long the log is."""
+    latest = log.newest().values_list("title", "about")[:LATELY]
+    return {id for title, about in latest if title in (RENAME, ERASE) for id in mentions.players_in(about)}
 
 
 def forget_names(player: Player) -> None:

@@ -8,10 +8,11 @@ import pytest
 from django.db import OperationalError, connections
 
 from duels.web import problems
-from duels.web.live import limits, watchers
-from duels.web.live.feeds import CHUNK_BYTES, Feed
+from duels.web.live import limits, paging, watchers
+from duels.web.live.feeds import Feed
 from duels.web.live.hub import Hub
-from duels.web.live.sources import Source, Subject, event
+from duels.web.live.paging import PAGE_SIZE
+from duels.web.live.sources import Parts, Source, Subject, event
 from duels.web.live.views import Watch
 
 
@@ -145,11 +146,131 @@ def test_a_removed_part_is_announced_by_the_whole_and_forgotten():
     assert list(after.since(0)) == [whole.text + parts[0].text]
 
 
-def test_a_big_state_goes_out_in_small_writes():
-    events = [event("match", "x" * 300, key=key) for key in range(1_000)]
-    chunks = list(Feed().showing(events).since(0))
-    assert b"".join(chunks) == b"".join(event.text for event in events)
-    assert max(map(len, chunks)) < CHUNK_BYTES + 400
+class Rows:
+    """A source of many parts. Each change of one is a version, and its number is in `history`."""
+
+    def __init__(self, size):
+        self.values, self.history, self.pages, self.outages = [0] * size, [], [], 0
+        self.source = Source(
+            lambda ids: dict.fromkeys(ids, len(self.history)),
+            lambda stamps: {id: {None: [event("count", version)]} for id, version in stamps.items()},
+            keeps_seconds=60,
+            is_slow=True,
+            parts=Parts(
+                lambda id, start, stop: self.read(range(len(self.values))[start:stop]),
+                lambda id, after, until: self.read(dict.fromkeys(self.history[after:until])),
+            ),
+        )
+
+    def read(self, numbers):
+        assert threading.current_thread() is not threading.main_thread()
+        if self.outages:
+            self.outages -= 1
+            raise OperationalError("The database is away.")
+        self.pages.append(len(numbers))
+        return [event("row", [number, self.values[number]]) for number in numbers]
+
+    def change(self, numbers):
+        for number in numbers:
+            self.values[number] += 1
+        self.history += numbers
+
+    def texts(self, numbers):
+        return b"".join(event("row", [number, self.values[number]]).text for number in numbers)
+
+    def watch(self, *others, listed=True):
+        return Watch((Subject(self.source, "rows", listed), *others), None, "club")
+
+
+async def until(stream, text):
+    """All that comes, up to the chunk that ends with this text."""
+    received = b""
+    while not received.endswith(text):
+        received += await anext(stream)
+    return received
+
+
+def test_a_long_list_is_read_in_pages_and_only_as_it_is_taken(run):
+    rows = Rows(5 * PAGE_SIZE + 1)
+
+    async def story(connect):
+        without, stream = connect(rows.watch(listed=False)), connect(rows.watch())
+        assert [await anext(without), await anext(stream)] == [count(0)] * 2
+        assert await anext(stream) == rows.texts(range(PAGE_SIZE))
+        rows.change([0])
+        assert await until(without, count(1)) == rows.texts([0]) + count(1)
+        assert rows.pages == [PAGE_SIZE, 1]
+        rest = range(PAGE_SIZE, len(rows.values))
+        assert await until(stream, count(1)) == rows.texts([*rest, 0]) + count(1)
+
+    run(story)
+    assert max(rows.pages) == PAGE_SIZE
+
+
+def test_a_burst_is_read_once_for_those_in_step_and_a_slow_reader_ends_with_the_latest(run, monkeypatch):
+    monkeypatch.setattr(paging, "PAGES_KEPT", 2)
+    rows = Rows(5 * PAGE_SIZE)
+    everything = range(len(rows.values))
+
+    async def story(connect):
+        slow, *quick = streams = [connect(rows.watch(listed=False)) for _ in range(4)]
+        assert [await anext(stream) for stream in streams] == [count(0)] * 4
+        rows.change(everything)
+        end = count(len(rows.history))
+        received = await asyncio.gather(*(until(stream, end) for stream in quick))
+        assert received == [rows.texts(everything) + end] * 3
+        assert rows.pages == [PAGE_SIZE] * 5
+        rows.change([7])
+        end = count(len(rows.history))
+        await until(quick[0], end)
+        assert await until(slow, end) == rows.texts([*everything, 7]) + end
+        assert rows.pages[6:] == [*[PAGE_SIZE] * 5, 1]  # they were not kept
+
+    run(story)
+
+
+def test_a_newcomer_is_not_given_a_page_from_before_a_change(run):
+    rows = Rows(2)
+
+    async def story(connect):
+        early = connect(rows.watch())
+        await until(early, rows.texts([0, 1]))
+        rows.change([1])
+        late = connect(rows.watch())
+        assert [await anext(late), await anext(late)] == [count(1), rows.texts([0, 1])]
+
+    run(story)
+
+
+def test_endless_lists_hold_up_neither_their_own_streams_nor_other_subjects(run):
+    endless, small, counters = Rows(10**6), Rows(1), Counters(a=0)
+
+    async def story(connect):
+        shared = connect(endless.watch(Subject(counters.source, "a")))
+        other = connect(small.watch(listed=False))
+        await anext(other)
+        await until(shared, endless.texts([PAGE_SIZE - 1]))
+        counters.values["a"] = 7
+        small.change([0])
+        await asyncio.gather(until(shared, count(7)), until(other, count(1)))
+        assert sum(endless.pages) < len(endless.values)
+
+    run(story)
+
+
+def test_a_page_waits_for_the_database_and_a_broken_one_is_left_out(run, monkeypatch, caplog):
+    monkeypatch.setattr(paging, "RETRY_SECONDS", 0)
+    rows = Rows(1)
+    rows.outages = 2
+
+    async def story(connect):
+        stream = connect(rows.watch())
+        assert [await anext(stream), await anext(stream)] == [count(0), rows.texts([0])]
+        rows.history.append("no such row")
+        assert await anext(stream) == count(1)
+
+    run(story)
+    assert caplog.messages == ["Cannot show rows to its watchers."]
 
 
 def test_a_slow_source_holds_up_no_other(run):

@@ -43,6 +43,15 @@ def test_tournaments_and_schedules_are_changes(olga, ada, tmp_path):
     assert changes(lambda: duelctl("schedule", "pause", selectors.schedules()[0].id))
 
 
+def test_only_the_newest_duels_under_way_are_read(monkeypatch, clock, ada, bob):
+    monkeypatch.setattr(selectors.lobby, "NEWEST_DUELS", 1)
+    old = ada.open(against=bob)
+    clock.shift(1)
+    new = ada.open(against=bob)
+    assert not changes(lambda: (ada.leave(old), bob.leave(old)))
+    assert changes(lambda: (ada.leave(new), bob.leave(new)))
+
+
 def test_nothing_of_a_first_game_is_a_change(olga, ada, bob):
     for duel in (ada.open(), ada.post("/duels/quick")["id"], Evening(olga, [ada, bob]).duel_of("ada")):
         assert not changes(lambda duel=duel: (ada.start(duel), ada.post(f"/duels/{duel}/away")))

@@ -22,7 +22,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def new_players(site):
-    unused = iter(site.players(*(f"p{number}" for number in range(34))))
+    unused = iter(site.players(*(f"p{number}" for number in range(38))))
     return lambda count: list(itertools.islice(unused, count))
 
 
@@ -201,6 +201,26 @@ def test_a_tournament_announces_its_entries_matches_and_champion(site, new_playe
     assert [listener.latest("match")] == olga.all(f"{path}/matches")
     after = Listener(site.anyone, f"{path}/live")
     assert [after.next("tournament"), after.next("match")] == [olga.get(path), listener.latest("match")]
+
+
+def test_only_the_matches_that_change_are_sent_and_those_of_a_renamed_player(site, new_players, olga):
+    ada, *_, dan = field = new_players(4)
+    path = f"/tournaments/{olga.post('/tournaments', CUP | {'seeding': 'entry'})['id']}"
+    for player in field:
+        player.post(f"{path}/enter")
+    olga.post(f"{path}/start")
+    eventually(lambda: all(player.get("/me")["to_play"] for player in field))
+    listener = Listener(site.anyone, f"{path}/live")
+    listener.next("tournament")
+    assert [listener.next("match") for _ in range(3)] == olga.all(f"{path}/matches")
+    dan.post(f"{path}/withdraw")
+    forfeited, _, final = olga.all(f"{path}/matches")
+    assert [listener.next("match"), listener.next("match")] == [forfeited, final]
+    listener.next("tournament")
+    site.duelctl("player", "rename", ada.name, "Augusta")
+    site.duelctl("tournament", "pause", path.rpartition("/")[2])
+    assert [listener.next("match")["players"][0] for _ in range(2)] == ["Augusta"] * 2
+    assert listener.next("tournament")["status"] == "paused"
 
 
 def test_one_stream_carries_several_subjects_and_skips_the_unknown(site, new_players, olga):

@@ -18,17 +18,11 @@ from duels.web.views import Endpoint
 from ledger import store
 from tournaments import selectors, shapes
 from tournaments.api import lobby
+from tournaments.api.changes import TOURNAMENT
 from tournaments.projections import TOURNAMENTS
 
 MAX_SUBJECTS = 32
 _PROFILE = ("username", "is_staff", *(f"tally__{field.attname}" for field in duel_models.Tally._meta.fields))
-
-
-def _tournament_events(tournament_id: str, version: int) -> EventsByViewer:
-    # Marked by its version, which is public, so that it also announces new entries and standings.
-    whole = event("tournament", selectors.tournament(tournament_id), mark=version)
-    matches = selectors.matches(selectors.state(tournament_id))
-    return {None: [whole, *(event("match", match, key=match.id) for match in matches)]}
 
 
 _Stamp = tuple[Sequence[object], selectors.Agenda]
@@ -45,12 +39,6 @@ def _me_events(stamps: Mapping[int, _Stamp]) -> dict[int, EventsByViewer]:
     return {p.pk: {p.pk: [event("me", selectors.me(p, stamps[p.pk][1]))]} for p in players}
 
 
-TOURNAMENT = Source(
-    lambda ids: versions(TOURNAMENTS.name, ids),
-    lambda stamps: {id: _tournament_events(id, version) for id, version in stamps.items()},
-    keeps_seconds=10,  # only a name can go out of date, and a big tournament is slow to draw
-    is_slow=True,
-)
 ME = Source(_me_stamps, _me_events, keeps_seconds=float("inf"))
 TOURNAMENT_EVENTS = {"tournament": shapes.Tournament, "match": shapes.Match}
 ME_EVENTS = {"me": shapes.Me}

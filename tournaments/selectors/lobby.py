@@ -10,6 +10,7 @@ from tournaments.rules.tournament import UNFINISHED
 from tournaments.selectors.tournaments import search
 
 NEWEST_TOURNAMENTS = 20
+NEWEST_DUELS = 100  # far more than a lobby lists, since it leaves out the reader's own
 
 
 def open_tables() -> QuerySet[duel_models.Duel]:
@@ -25,15 +26,15 @@ def duels_to_watch() -> QuerySet[duel_models.Duel]:
 def lobby_stamp() -> object:
     """It changes with what a lobby lists. It reads only what is unfinished or newest, and nothing of a game.
 
-    A duel only ever goes from invited to open to active to over. So any such step changes these counts,
-    unless a new duel makes up for it, and that is then the newest.
+    A table only ever goes from held to open to taken or over. So any such step changes these counts,
+    unless a new duel makes up for it, and that is then the newest. Active duels are not counted, since one
+    round of a tournament can have thousands.
     """
     duels = duel_models.Duel.objects
-    counts = duels.filter(status__in=("open", "active")).aggregate(
-        unfinished=Count("id"), open=Count("id", filter=Q(status="open")), held=Count("invited_id")
-    )
+    counts = duels.filter(status="open").aggregate(open=Count("id"), held=Count("invited_id"))
+    to_watch = list(duels_to_watch().values_list("id", flat=True)[:NEWEST_DUELS])
     newest_duel = duels.order_by("-opened_at", "-id").values_list("id", flat=True).first()
     unfinished = models.Tournament.objects.filter(status__in=UNFINISHED).values_list("id", flat=True)
     newest = search().order_by("-created_at", "-id").values_list("id", flat=True)[:NEWEST_TOURNAMENTS]
     versions = dict(Stream.objects.filter(id__in={*unfinished, *newest}).values_list("id", "version"))
-    return counts, newest_duel, versions, set(models.Schedule.objects.values_list())
+    return counts, to_watch, newest_duel, versions, set(models.Schedule.objects.values_list())

@@ -3,13 +3,11 @@
 Nothing is queued for a reader. It keeps only the serial of what it last got, so a slow one skips ahead.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from duels.web.live.sources import Event, EventsByViewer
-
-CHUNK_BYTES = 32 * 1024
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Feed:
 
     serial: int = 0
     events: Mapping[object, tuple[int, Event]] = field(default_factory=dict)
-    _chunks: dict[int, list[list[bytes]]] = field(default_factory=dict)
+    _texts: dict[int, bytes] = field(default_factory=dict)
 
     def showing(self, events: Sequence[Event]) -> "Feed":
         dated = {}
@@ -32,15 +30,15 @@ class Feed:
     def whole(self) -> list[bytes]:
         return [event.text for _, event in islice(self.events.values(), 1)]
 
-    def since(self, seen: int) -> Iterator[bytes]:
+    def since(self, seen: int) -> list[bytes]:
         """A newcomer gets the whole before its parts. Others get it last: a result follows its last card."""
         if seen >= self.serial:
-            return iter(())
-        if seen not in self._chunks:
+            return []
+        if seen not in self._texts:
             whole, *parts = self.events.values()
             ordered = [*parts, whole] if seen else [whole, *parts]
-            self._chunks[seen] = _in_chunks(event.text for serial, event in ordered if serial > seen)
-        return map(b"".join, self._chunks[seen])
+            self._texts[seen] = b"".join(event.text for serial, event in ordered if serial > seen)
+        return [self._texts[seen]]
 
 
 Feeds = Mapping[int | None, Feed]
@@ -54,16 +52,3 @@ def feed_for(viewer: int | None, feeds: Feeds) -> Feed:
 def advance(feeds: Feeds, by_viewer: EventsByViewer) -> Feeds:
     """A watcher who takes a seat carries on from the public feed, and keeps their own from then on."""
     return {viewer: feed_for(viewer, feeds).showing(events) for viewer, events in by_viewer.items()}
-
-
-def _in_chunks(texts: Iterable[bytes]) -> list[list[bytes]]:
-    """Joined only as they are sent, or each stalled reader would hold its own copy of a big tournament."""
-    chunks: list[list[bytes]] = []
-    room = 0
-    for text in texts:
-        if room <= 0:
-            chunks.append([])
-            room = CHUNK_BYTES
-        chunks[-1].append(text)
-        room -= len(text)
-    return chunks

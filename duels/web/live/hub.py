@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from duels.web.live import limits, reader
+from duels.web.live.paging import Pages
 from duels.web.live.poller import Poller
 from duels.web.live.sources import Subject
 from duels.web.live.views import Watch
@@ -20,15 +21,15 @@ class Hub:
         self._addresses: Counter[str] = Counter()
         # Two, so that a game's stream never waits for a big tournament to be read.
         self.pollers = (Poller("live", self._close_revoked), Poller("live-slow", self._close_revoked))
+        self._pages = Pages(self.pollers[1].in_thread)
         self._rechecked_at = 0.0
         self._is_closed = False
 
     @contextmanager
     def watching(self, watch: Watch) -> Iterator[Watcher]:
         limits.require_room(in_all=len(self._watchers), from_address=self._addresses[watch.address])
-        watcher = Watcher(
-            watch, {self._poller(subject).channel(subject): subject for subject in watch.subjects}
-        )
+        channels = {self._poller(subject).channel(subject): subject for subject in watch.subjects}
+        watcher = Watcher(watch, channels, self._pages)
         for subject in watch.subjects:
             self._poller(subject).admit(watcher, subject)
         self._watchers.add(watcher)

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 class Reading(NamedTuple):
-    stamp: object = None
+    stamp: Any = None
     at: float = 0
     feeds: Feeds = {}
 

@@ -27,21 +27,34 @@ class Event(NamedTuple):
 EventsByViewer = Mapping[int | None, Sequence[Event]]
 
 
+class Parts(NamedTuple):
+    """How to read parts that are too many to keep. Each function takes an id and two numbers.
+
+    `listed` gives the parts from one position up to, but not including, another. `changed` gives those that
+    changed after one version, up to and including another. Both give each part as it is now.
+    """
+
+    listed: Callable[[Any, int, int], Sequence[Event]]
+    changed: Callable[[Any, int, int], Sequence[Event]]
+
+
 class Source(NamedTuple):
     """A kind of thing to watch. Both functions take many at once.
 
     `stamps` is cheap, and an id's stamp changes whenever its events may have. `events` is given the stamps
     that changed. A newcomer is never sent events that were made more than `keeps_seconds` ago.
+    A source with `parts` has versions as its stamps.
     """
 
     stamps: Callable[[Sequence[Any]], Mapping[Any, Any]]
     events: Callable[[Mapping[Any, Any]], Mapping[Any, EventsByViewer]]
     keeps_seconds: float
     is_slow: bool = False
+    parts: Parts | None = None
 
 
 class Subject(NamedTuple):
-    """Without `opens_with_parts`, a newcomer gets only the whole, and then whichever parts change."""
+    """Without `opens_with_parts`, a newcomer is not sent the list of a source's `parts`, only changes."""
 
     source: Source
     id: str | int

@@ -1,13 +1,14 @@
 """One open stream. It costs no thread and no database connection."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.utils import timezone
 
 from duels.web.live.feeds import Feed, feed_for
+from duels.web.live.paging import Pager, Pages
 from duels.web.live.reader import Reading
 from duels.web.live.sources import Ping, Subject, event
 from duels.web.live.views import Watch
@@ -25,13 +26,20 @@ class Channel:
 
 
 class Watcher:
-    def __init__(self, watch: Watch, channels: Mapping[Channel, Subject]) -> None:
+    def __init__(self, watch: Watch, channels: Mapping[Channel, Subject], pages: Pages) -> None:
         self.watch = watch
         self._viewer = watch.signed_in.player if watch.signed_in else None
         self._subjects = channels
         self._seen = dict.fromkeys(channels, 0)
         self._woken = asyncio.Event()
         self._is_closed = False
+        self._pagers = {
+            channel: Pager(pages, subject.source.parts, subject.id, self._woken.set)
+            for channel, subject in channels.items()
+            if subject.source.parts
+        }
+        self._versions: dict[Channel, int] = {}  # up to which each pager's changes are sent
+        self._sending: dict[Channel, Iterator[bytes | None]] = {}
 
     def look_at(self, channel: Channel) -> None:
         if self._feed(channel).serial > self._seen[channel]:
@@ -59,12 +67,34 @@ class Watcher:
                 ping_at = now() + PING_SECONDS
                 yield _ping()
 
-    def _take(self, channel: Channel) -> Iterable[bytes]:
+    def _take(self, channel: Channel) -> Iterator[bytes]:
+        """What is ready to send. If a page is not, the next call carries on from there."""
         if self not in channel.watchers:
-            return []
-        feed, seen = self._feed(channel), self._seen[channel]
+            return
+        news = self._sending.pop(channel, None) or self._news(channel)
+        for chunk in news:
+            if chunk is None:
+                self._sending[channel] = news
+                return
+            yield chunk
+        self.look_at(channel)
+
+    def _news(self, channel: Channel) -> Iterator[bytes | None]:
+        reading, feed, seen = channel.reading, self._feed(channel), self._seen[channel]
+        if feed.serial <= seen:
+            return
         self._seen[channel] = feed.serial
-        return feed.since(seen) if seen or self._subjects[channel].opens_with_parts else feed.whole()
+        if not (pager := self._pagers.get(channel)):
+            yield from feed.since(seen)
+            return
+        if seen:
+            yield from pager.changed(self._versions[channel], reading.stamp)
+            yield from feed.since(seen)
+        else:
+            yield from feed.whole()
+            if self._subjects[channel].opens_with_parts:
+                yield from pager.listed(not_before=reading.at)
+        self._versions[channel] = reading.stamp
 
     def _feed(self, channel: Channel) -> Feed:
         return feed_for(self._viewer, channel.reading.feeds)

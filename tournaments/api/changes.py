@@ -1,0 +1,63 @@
+"""A tournament as a subject of live streams. An update reads only the matches that have changed."""
+
+from collections.abc import Iterable, Mapping, Set
+
+from duels.services import players
+from duels.web.live.sources import Event, EventsByViewer, Parts, Source, event, versions
+from ledger import models as ledger_models
+from tournaments import selectors
+from tournaments.projections import TOURNAMENTS
+from tournaments.rules.events import MatchEvent
+from tournaments.rules.match import Match
+from tournaments.rules.tournament import Tournament
+
+_NAMES = {subclass.__name__.lower() for subclass in MatchEvent.__subclasses__()}
+# Only these are decoded, since a stage's own events list its whole field.
+_ABOUT_A_MATCH = [type for type in TOURNAMENTS.codec.types if type.replace("_", "") in _NAMES]
+
+
+def _events_of(stamps: Mapping[str, int]) -> dict[str, EventsByViewer]:
+    renamed = players.lately_renamed()
+    # Marked by its version, which is public, so that it also announces new entries and standings.
+    return {
+        id: {None: [event("tournament", selectors.tournament(id), mark=version), *_played_by(id, renamed)]}
+        for id, version in stamps.items()
+    }
+
+
+def _played_by(tournament_id: str, renamed: Set[int]) -> list[Event]:
+    """A new name is no event of the tournament, so these matches are sent again when their names change."""
+    if not renamed:
+        return []
+    t = selectors.state(tournament_id)
+    played = {match.key: match for player in renamed for match in selectors.find_matches(t, player=player)}
+    return _shown(t, played.values())
+
+
+def _listed(tournament_id: str, start: int, stop: int) -> list[Event]:
+    t = selectors.state(tournament_id)
+    return _shown(t, selectors.find_matches(t)[start:stop])
+
+
+def _changed(tournament_id: str, after: int, until: int) -> list[Event]:
+    rows = ledger_models.Event.objects.filter(
+        stream_id=tournament_id, version__gt=after, version__lte=until, type__in=_ABOUT_A_MATCH
+    )
+    named = (TOURNAMENTS.codec.decode(*row).match for row in rows.values_list("type", "data"))
+    if not (keys := set(named)):
+        return []
+    t = selectors.state(tournament_id)
+    return _shown(t, [match for match in t.matches.values() if match.key in keys])
+
+
+def _shown(t: Tournament, matches: Iterable[Match]) -> list[Event]:
+    return [event("match", m, key=m.id, mark=m.players) for m in selectors.matches(t, list(matches))]
+
+
+TOURNAMENT = Source(
+    lambda ids: versions(TOURNAMENTS.name, ids),
+    _events_of,
+    keeps_seconds=10,  # only a name can go out of date
+    is_slow=True,
+    parts=Parts(_listed, _changed),
+)
