@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 
+from django.dispatch import Signal
+
 from duels import models, tallies
 from duels.rules import events
 from duels.rules.audit import audit
 from duels.rules.duel import Duel, evolve
 from ledger.codec import Codec
 from ledger.kinds import Kind, Totals
-from ledger.projections import Projection, Row
+from ledger.projections import Change, Projection, Row
+
+tournament_duel_ended = Signal()  # with `duel_id`, in the transaction that ends it
 
 
 def _duel_rows(duel: Duel) -> Iterator[Row]:
@@ -21,6 +25,12 @@ def _duel_rows(duel: Duel) -> Iterator[Row]:
         "opened_at": duel.opened_at,
         "due_at": duel.due_at,
     }
+
+
+def _announce_end(changes: list[Change]) -> None:
+    for _, row in changes:
+        if row and row["tournament"] and row["status"] in ("finished", "cancelled"):
+            tournament_duel_ended.send(models.Duel, duel_id=row["id"])
 
 
 def _seat_rows(duel: Duel) -> Iterator[Row]:
@@ -64,7 +74,7 @@ DUELS = Kind(
     codec=Codec(events),
     evolve=evolve,
     projections=[
-        Projection(models.Duel, "id", _duel_rows),
+        Projection(models.Duel, "id", _duel_rows, on_append=_announce_end),
         Projection(models.Seat, "duel_id", _seat_rows, on_append=tallies.count_seats),
     ],
     is_sealed=lambda duel: not duel.is_over,

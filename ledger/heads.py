@@ -55,6 +55,12 @@ def kept_state(head: Stream) -> Any:
     return None
 
 
+def holds(head: Stream, state: Any) -> bool:
+    """Whether it has this state, or as much of it as a head keeps."""
+    kind, kept = KINDS[head.kind], kept_state(head)
+    return kept is not None and (kind.dump(kept) == kind.dump(state) if kind.split else kept == state)
+
+
 def may_be_sealed(head: Stream) -> bool:
     """By the flag or by the state beside it, so that one spoiled column reveals nothing."""
     state = kept_state(head)

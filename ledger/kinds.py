@@ -39,6 +39,14 @@ class Totals:
 
 
 @dataclass(frozen=True)
+class Split(Generic[State]):
+    """For a state that is too big for one row. Its projections hold whatever its head leaves out."""
+
+    head_of: Callable[[State], State]
+    with_rows: Callable[[State], State]  # from a head. It reads each row only when that is asked for
+
+
+@dataclass(frozen=True)
 class Kind(Generic[State]):
     """`audit` judges the events of a stream that is not sealed. It may read other streams' events.
 
@@ -55,16 +63,18 @@ class Kind(Generic[State]):
     audit: Audit | None = None
     totals: Totals | None = None
     version: int = 1
+    split: Split[State] | None = None
 
     @cached_property
     def _state_decoder(self) -> "msgspec.json.Decoder[State]":
         return msgspec.json.Decoder(self.state_type)
 
     def load(self, text: str) -> State:
-        return self._state_decoder.decode(text)
+        head = self._state_decoder.decode(text)
+        return self.split.with_rows(head) if self.split else head
 
     def dump(self, state: State) -> str:
-        return msgspec.json.encode(state).decode()
+        return msgspec.json.encode(self.split.head_of(state) if self.split else state).decode()
 
     def replay(self, stream: str, records: Sequence[Record], *, audited: bool = True) -> State:
         """The state after these records. Raises a Fault at the first that is not sound."""

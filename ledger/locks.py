@@ -5,9 +5,10 @@ Take locks in this order: confirmation, schedule, tournaments by id, lobby, duel
 
 import fcntl
 import threading
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 from django.conf import settings
@@ -19,6 +20,7 @@ _BEGIN_SNAPSHOT = (
 )
 _is_reading = ContextVar("is_reading", default=False)
 _next_writer = threading.Lock()
+TURNS = 64
 
 
 @contextmanager
@@ -63,6 +65,27 @@ def file_lock(name: str) -> Iterator[None]:
     """Wait for a lock shared by every process that uses this data folder."""
     with open(settings.DATA_DIR / f"{name}.lock", "ab", buffering=0) as file:
         fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+@contextmanager
+def turn_at(stream: str) -> Iterator[None]:
+    """For deciding outside a transaction, so that no other process here changes the stream meanwhile.
+
+    It only saves wasted work: the version is checked under the real lock. So one who waits too long goes on.
+    """
+    folder = settings.DATA_DIR / "turns"
+    folder.mkdir(exist_ok=True)
+    with open(
+        folder / f"{zlib.crc32(stream.encode(errors='replace')) % TURNS}.lock", "ab", buffering=0
+    ) as file:
+        # Within a transaction, whoever has the turn may be waiting for us.
+        tries = 1 if connection.in_atomic_block else 100 * settings.LOCK_TIMEOUT_SECONDS
+        for _ in range(int(tries)):
+            with suppress(BlockingIOError):
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            time.sleep(0.01)
         yield
 
 

@@ -34,3 +34,19 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.stream_id}, event {self.version}"
+
+
+class Backlog(models.Model):
+    """One batch of a long append that is yet to be written: see `backlog`. Nearly always there are none."""
+
+    stream = models.CharField(max_length=ID_LENGTH)
+    version = models.IntegerField(help_text="Of the stream, when the plan was made.")
+    plan = models.CharField(max_length=16)
+    number = models.IntegerField()
+    content = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(name="backlog_in_order", fields=["number", "stream"])]
+
+    def __str__(self) -> str:
+        return f"{self.stream}, batch {self.number}"

@@ -1,11 +1,11 @@
 """Tables that follow from a stream's state, and can be checked against it or rebuilt from it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from django.db import connection, models
 
@@ -15,26 +15,45 @@ State = TypeVar("State")
 Row = dict[str, Any]
 Rows = dict[Any, Row]  # by primary key
 Change = tuple[Row | None, Row | None]  # before, after
+Action = Literal["put", "update", "delete"]
+ROWS_PER_WRITE = 250
+
+
+class Write(NamedTuple):
+    """One statement, and the values of its columns for each row."""
+
+    table: str
+    action: Action
+    columns: tuple[str, ...]
+    rows: list[list[Any]]
 
 
 @dataclass(frozen=True)
 class Projection(Generic[State]):
+    """`changes` is for a table too big to compare whole: it asks the state what has changed in it.
+
+    `other_columns` do not follow from this stream alone. They have defaults, and are left as they are.
+    """
+
     model: type[models.Model]
     stream_column: str
     make_rows: Callable[[State], Iterable[Row]]
     on_append: Callable[[list[Change]], None] | None = None
+    changes: Callable[[State], Iterable[Change]] | None = None
+    other_columns: tuple[str, ...] = ()
 
     @property
     def table(self) -> str:
         return self.model._meta.db_table
 
     @cached_property
-    def _key_columns(self) -> list[str]:
-        return [field.attname for field in self.model._meta.pk_fields]
+    def _key_columns(self) -> tuple[str, ...]:
+        return tuple(field.attname for field in self.model._meta.pk_fields)
 
     @cached_property
-    def _columns(self) -> list[str]:
-        return [field.attname for field in self.model._meta.concrete_fields]
+    def _columns(self) -> tuple[str, ...]:
+        names = (field.attname for field in self.model._meta.concrete_fields)
+        return tuple(name for name in names if name not in self.other_columns)
 
     @cached_property
     def _key(self) -> Callable[[Row], Any]:
@@ -52,13 +71,10 @@ class Projection(Generic[State]):
 
     def write(self, before: Rows, after: Rows) -> list[Change]:
         """Store only what differs: most actions in a game change no row at all."""
-        if before == after:
-            return []
-        gone = [key for key in before if key not in after]
-        changed = [key for key, row in after.items() if before.get(key) != row]
-        self._execute(self._delete, self._key_columns, [before[key] for key in gone])
-        self._execute(self._upsert, self._columns, [after[key] for key in changed])
-        return [(before.get(key), after.get(key)) for key in gone + changed]
+        changes = changes_between(before, after)
+        for write in self.writes(changes) if changes else ():
+            self.execute(write)
+        return changes
 
     def replace(self, stream: str, rows: Rows) -> None:
         """Without reading the old rows, which may be spoiled past reading."""
@@ -66,23 +82,52 @@ class Projection(Generic[State]):
             cursor.execute(f'DELETE FROM {self.table} WHERE "{self.stream_column}" = %s', [stream])
         self.write({}, rows)
 
-    @cached_property
-    def _delete(self) -> str:
-        matches = " AND ".join(f'"{column}" = ?' for column in self._key_columns)
-        return f"DELETE FROM {self.table} WHERE {matches}"
+    def writes(self, changes: Iterable[Change]) -> Iterator[Write]:
+        waiting: dict[tuple[Action, tuple[str, ...]], list[list[Any]]] = defaultdict(list)
+        for before, after in changes:
+            if before != after:
+                action, columns = statement = self._statement_for(before, after)
+                row = after or before or {}
+                waiting[statement].append(sql.adapted(row[column] for column in columns))
+                if len(waiting[statement]) == ROWS_PER_WRITE:
+                    yield Write(self.table, action, columns, waiting.pop(statement))
+        for (action, columns), rows in waiting.items():
+            yield Write(self.table, action, columns, rows)
 
-    @cached_property
-    def _upsert(self) -> str:
-        columns, keys = (", ".join(f'"{c}"' for c in names) for names in (self._columns, self._key_columns))
-        updates = ", ".join(f'"{c}" = excluded."{c}"' for c in self._columns if c not in self._key_columns)
-        return (
-            f"INSERT INTO {self.table} ({columns}) VALUES ({', '.join(['?'] * len(self._columns))})"
-            f" ON CONFLICT ({keys}) DO {f'UPDATE SET {updates}' if updates else 'NOTHING'}"
-        )
+    def _statement_for(self, before: Row | None, after: Row | None) -> tuple[Action, tuple[str, ...]]:
+        if after is None:
+            return "delete", self._key_columns
+        if before is None or not self.changes:
+            return "put", self._columns
+        # SQLite rewrites the index of every column that is set, even to the value it had.
+        return "update", (*(c for c in self._columns if before[c] != after[c]), *self._key_columns)
 
-    def _execute(self, statement: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
-        if rows:
-            sql.execute_many(statement, [sql.adapted(row[column] for column in columns) for row in rows])
+    def execute(self, write: Write) -> None:
+        sql.execute_many(_statement(self.table, self._key_columns, write.action, write.columns), write.rows)
+
+
+@cache
+def _statement(table: str, keys: tuple[str, ...], action: Action, columns: tuple[str, ...]) -> str:
+    def each(template: str, names: Iterable[str], separator: str = ", ") -> str:
+        return separator.join(template.format(f'"{name}"') for name in names)
+
+    others, this_row = [c for c in columns if c not in keys], each("{} = ?", keys, " AND ")
+    if action == "delete":
+        return f"DELETE FROM {table} WHERE {this_row}"
+    if action == "update":
+        return f"UPDATE {table} SET {each('{} = ?', others)} WHERE {this_row}"
+    otherwise = f"UPDATE SET {each('{0} = excluded.{0}', others)}" if others else "NOTHING"
+    return (
+        f"INSERT INTO {table} ({each('{}', columns)}) VALUES ({each('?', columns)})"
+        f" ON CONFLICT ({each('{}', keys)}) DO {otherwise}"
+    )
+
+
+def changes_between(before: Rows, after: Rows) -> list[Change]:
+    if before == after:
+        return []
+    gone: list[Change] = [(row, None) for key, row in before.items() if key not in after]
+    return gone + [(before.get(key), row) for key, row in after.items() if before.get(key) != row]
 
 
 def difference(stored: Rows, expected: Rows) -> str | None:

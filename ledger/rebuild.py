@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import DataError
 
-from ledger import heads, store, verify
+from ledger import backlog, heads, store, verify
 from ledger.chain import Fault
 from ledger.kinds import KINDS, kind_of
 from ledger.locks import lock_name, writing
@@ -67,6 +67,7 @@ def _repair(stream: str, result: Rebuilt) -> None:
 
 
 def restore(stream: str, head: Stream | None, *, audited: bool = True) -> None:
+    backlog.keep_only_events(stream)
     records = store.read_records(stream)
     kind = kind_of(stream, records)
     state = kind.replay(stream, records, audited=audited)

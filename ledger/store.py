@@ -1,7 +1,7 @@
 """Reading streams, and the one way to append to them."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -103,22 +103,30 @@ def _head(kind: Kind[State], stream: str, suffix: str) -> Head[State]:
     raise NoSuchStream(kind.name, stream)
 
 
-def _append(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> None:
-    assert connection.in_atomic_block
-    kind, is_new, stamp = head.kind, state is None, chain.timestamp(at)
-    rows_before = [projection.rows(state) for projection in kind.projections]
-    records = []
+def fold(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> Iterator[Record]:
+    """Move the head on, in memory, past each event whose record is taken."""
+    kind, stamp = head.kind, chain.timestamp(at)
     for event in events:
         state = head.state = kind.evolve(state, event)
         type, data = kind.codec.encode(event)
         head.version += 1
         head.hash = chain.digest(head.hash, head.id, head.version, type, stamp, data)
-        records.append(Record(head.id, head.version, type, stamp, data, head.hash))
-    _write(head, records, is_new)
+        yield Record(head.id, head.version, type, stamp, data, head.hash)
+
+
+def _append(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> None:
+    assert connection.in_atomic_block
+    kind = head.kind
+    rows_before = [{} if projection.changes else projection.rows(state) for projection in kind.projections]
+    _write(head, list(fold(head, state, events, at)), is_new=state is None)
     for projection, before in zip(kind.projections, rows_before, strict=True):
-        changes = projection.write(before, projection.rows(state))
-        if changes and projection.on_append:
+        if projection.changes and state is not None:
+            for write in projection.writes(projection.changes(head.state)):
+                projection.execute(write)
+        elif (changes := projection.write(before, projection.rows(head.state))) and projection.on_append:
             projection.on_append(changes)
+    if kind.split:  # whose changes are now stored
+        head.state = kind.load(kind.dump(head.state))
 
 
 def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from ledger import heads
+from ledger import backlog, heads
 from ledger.chain import Fault, Record
 from ledger.kinds import BAD_DATA_ERRORS, KINDS, Kind
 from ledger.locks import reading
@@ -64,6 +64,8 @@ def verify(progress: Progress = lambda streams: None) -> Report:
 
 def verify_streams(streams: Sequence[str], report: Report) -> None:
     with reading():
+        half_written = backlog.streams(streams)
+        streams = [stream for stream in streams if stream not in half_written]
         found = list(Stream.objects.filter(id__in=streams).order_by("id"))
         rows = Event.objects.filter(stream_id__in=streams).order_by("stream_id", "version")
         records = map(Record._make, rows.values_list(*Record._fields))
@@ -75,6 +77,9 @@ def verify_streams(streams: Sequence[str], report: Report) -> None:
     for head in found:
         projected = [table[head.id] for table in stored.get(head.kind, [])]
         _verify_stream(head, by_stream.get(head.id, []), projected, report)
+    for stream in half_written:
+        backlog.finish(stream)
+        verify_streams([stream], report)
 
 
 def orphans(kind: Kind[Any], projection: Projection[Any]) -> list[str]:
@@ -127,7 +132,7 @@ def _compare(head: Stream, state: Any, last: Record, stored: Sequence[Rows | Non
     kind = KINDS[head.kind]
     if (head.version, head.hash) != (last.version, last.hash):
         raise Fault(head.id, last.version, "The head does not match this event, the last of the stream.")
-    if heads.kept_state(head) != state:
+    if not heads.holds(head, state):
         raise Fault(head.id, last.version, "The state kept in the head is not what the events give.")
     if head.sealed != kind.is_sealed(state):
         raise Fault(head.id, last.version, "The head's sealed flag is not what the events give.")

@@ -1,4 +1,4 @@
-"""Schedules and their slots are ordinary tables. The rest are projections, for finding things."""
+"""Schedules and their slots are ordinary tables. The rest are projections of the tournaments' streams."""
 
 import msgspec
 from django.db import models
@@ -7,9 +7,10 @@ from django.db.models import Q
 from duels.models import UNCONSTRAINED, UNCONSTRAINED_INDEXED, Duel, choices
 from duels.players.models import Player
 from ledger.models import ID_LENGTH
+from tournaments.rules.match import Phase
 from tournaments.rules.reading import MAX_NAME_LENGTH
 from tournaments.rules.schedule import Timetable
-from tournaments.rules.tournament import Status
+from tournaments.rules.state import EntryStatus, Status
 
 
 class Tournament(models.Model):
@@ -69,13 +70,98 @@ class Place(models.Model):
 
 
 class OpenDuel(models.Model):
-    """A match's duel that is not recorded yet. Joining these to duels that are over finds all new results."""
+    """A match's duel that is not recorded yet."""
 
     duel = models.OneToOneField(Duel, primary_key=True, related_name="+", **UNCONSTRAINED)
     tournament = models.ForeignKey(Tournament, related_name="open_duels", **UNCONSTRAINED_INDEXED)
+    is_over = models.BooleanField(db_default=False, help_text="Set by the duel, so that no search is needed.")
+
+    class Meta:
+        indexes = [
+            models.Index(name="open_duel_over", fields=["tournament", "duel"], condition=Q(is_over=True)),
+        ]
 
     def __str__(self) -> str:
         return self.duel_id
+
+
+class StateRow(models.Model):
+    """One value of a tournament's state, as JSON. The other columns serve `rules/indexes.py`."""
+
+    tournament = models.ForeignKey(Tournament, related_name="+", **UNCONSTRAINED)
+    state = models.TextField()
+
+    class Meta:
+        abstract = True
+
+
+class Entrant(StateRow):
+    """Anyone who ever entered."""
+
+    pk = models.CompositePrimaryKey("tournament_id", "player_id")
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
+    status = models.CharField(max_length=12, choices=choices(EntryStatus))
+    position = models.IntegerField()
+    listed_at = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(name="entrant_by_status", fields=["tournament", "status", "listed_at"])]
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} in {self.tournament_id}"
+
+
+class Match(StateRow):
+    pk = models.CompositePrimaryKey("tournament_id", "key")
+    key = models.CharField(max_length=ID_LENGTH)
+    position = models.IntegerField()
+    stage = models.IntegerField()
+    section = models.CharField(max_length=12)
+    round = models.IntegerField()
+    phase = models.CharField(max_length=8, choices=choices(Phase))
+    due = models.FloatField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="match_in_order", fields=["tournament", "position"]),
+            models.Index(name="match_by_phase", fields=["tournament", "phase", "due", "position"]),
+            models.Index(name="match_by_round", fields=["tournament", "round", "position"]),
+            models.Index(
+                name="match_by_section", fields=["tournament", "stage", "section", "round", "position"]
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.tournament_id}-{self.key}"
+
+
+class Line(StateRow):
+    pk = models.CompositePrimaryKey("tournament_id", "stage", "player_id")
+    stage = models.IntegerField()
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
+    seed = models.IntegerField()
+    group = models.IntegerField(null=True)
+    went_on = models.BooleanField()
+    order = models.BinaryField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="line_by_seed", fields=["tournament", "stage", "seed"]),
+            models.Index(name="line_by_group", fields=["tournament", "stage", "group", "seed"]),
+            models.Index(name="line_by_rank", fields=["tournament", "stage", "order"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Line of player {self.player_id} in stage {self.stage} of {self.tournament_id}"
+
+
+class Assignment(StateRow):
+    pk = models.CompositePrimaryKey("tournament_id", "duel_id")
+    duel = models.ForeignKey(Duel, related_name="+", **UNCONSTRAINED)
+    match = models.CharField(max_length=ID_LENGTH)
+
+    def __str__(self) -> str:
+        return f"Duel {self.duel_id} of {self.tournament_id}-{self.match}"
 
 
 class Schedule(models.Model):

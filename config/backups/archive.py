@@ -15,7 +15,7 @@ import msgspec
 
 from config.backups.lines import FORMAT, VERSION, AnyLine, End, Header, Label, Line
 
-MAX_LINE_BYTES = 16 * 2**20  # the longest, the table of a stage of 4,096, is under one
+MAX_LINE_BYTES = 32 * 2**20  # the longest, the table of a stage of 50,000, is about 12
 COMPRESSION = 4  # hashes are most of the size, and no level shrinks them
 
 _FOREIGN = "It is not a backup from `duelctl backup`."

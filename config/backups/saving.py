@@ -16,7 +16,7 @@ from config.backups import archive, lines
 from config.backups.archive import BackupError
 from duels import selectors
 from duels.players.models import Player
-from ledger import chain, heads, store
+from ledger import backlog, chain, heads, store
 from ledger.chain import Fault, Record
 from ledger.locks import reading
 from ledger.models import Stream
@@ -70,8 +70,12 @@ def _rows(line: type[lines.Line], model: type[Model]) -> Iterator[lines.Line]:
 def _events(progress: Progress) -> Iterator[lines.Event]:
     for streams in chained(heads.batches(), [heads.lost()]):
         found = Stream.objects.defer("state").in_bulk(streams)
+        half_written = backlog.streams(streams)
         for stream in streams:
-            yield from (lines.Event(*record) for record in _unbroken(stream, found.get(stream)))
+            records = _unbroken(stream, found.get(stream))
+            if stream in half_written:  # with the rest, so that no step of it is half done
+                records += backlog.records_to_come(stream)
+            yield from (lines.Event(*record) for record in records)
         progress(len(streams))
 
 

@@ -15,7 +15,6 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q
 from django.utils import timezone
-from msgspec.structs import replace
 
 from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
@@ -23,7 +22,7 @@ from duels.players import mentions, names
 from duels.players.models import Player
 from duels.rules.events import Note
 from duels.rules.refusals import Refusal
-from duels.services.notes import note
+from duels.services.notes import concerning, note
 from ledger.locks import lock_name, reading, writing
 
 
@@ -49,10 +48,9 @@ class Operation:
         if not self.is_preview:
             change()
 
-    def concerns(self, players: Iterable[int]) -> None:
+    def concerns(self, players: Iterable[int] | Q) -> None:
         """From here on the reason has these players' ids in place of their names."""
-        if self.note.reason:
-            self.note = replace(self.note, reason=mentions.by_id(self.note.reason, Q(id__in=list(players))))
+        self.note = concerning(self.note, players if isinstance(players, Q) else Q(id__in=list(players)))
 
     def make_accounts(self, usernames: Sequence[str], make: Callable[[], list[Player]]) -> list[Player]:
         """A preview gets stand-ins, with ids that no account has."""
@@ -124,6 +122,14 @@ def preview(service: Callable[[], object]) -> list[str]:
 def confirm(service: Callable[[], object], *, told: list[str], key: str) -> None:
     """Does what a preview told of, or nothing. A key counts once, and is then that of the log's entry."""
     _call(service, _Request(is_preview=False, key=key, told=told))
+
+
+def is_previewing() -> bool:
+    return bool((request := _request.get()) and request.is_preview)
+
+
+def is_confirming() -> bool:
+    return bool((request := _request.get()) and not request.is_preview)
 
 
 def _call(service: Callable[[], object], request: _Request) -> None:

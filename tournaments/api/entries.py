@@ -56,5 +56,6 @@ class Withdraw(EntryEndpoint):
 class Entries(Endpoint):
     @describe("tournaments_entries", "Its players, by seed", Page[shapes.Entry], query=PlayerQuery)
     def get(self, request: Request, id: str) -> Response:
-        t, player = selectors.state(id), player_in(read_query(request, PlayerQuery))
-        return Response(page_by_position(request, lambda part: selectors.entries(t, part, player=player)))
+        with selectors.opened(id) as t:
+            player = player_in(read_query(request, PlayerQuery))
+            return Response(page_by_position(request, lambda part: selectors.entries(t, part, player=player)))

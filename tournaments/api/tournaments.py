@@ -5,7 +5,6 @@ from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from duels.selectors import names_by_id
 from duels.shapes import Event
 from duels.web.fields import json_object, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_key, page_by_position
@@ -77,25 +76,26 @@ class Start(Endpoint):
 class Matches(Endpoint):
     @describe("tournaments_matches", "Its matches", Page[shapes.Match], query=MatchQuery)
     def get(self, request: Request, id: str) -> Response:
-        t, query = selectors.state(id), read_query(request, MatchQuery)
-        matches = selectors.find_matches(t, player=player_in(query), round=query.get("round"))
-        return Response(page_by_position(request, lambda part: selectors.matches(t, matches[part])))
+        with selectors.opened(id) as t:
+            query = read_query(request, MatchQuery)
+            find = partial(selectors.find_matches, t, player=player_in(query), round=query.get("round"))
+            return Response(page_by_position(request, lambda part: selectors.matches(t, find(part))))
 
 
 class Standings(Endpoint):
     @describe("tournaments_standings", "Its standings, by rank", Page[shapes.Standing], query=StageQuery)
     def get(self, request: Request, id: str) -> Response:
-        t, query = selectors.state(id), read_query(request, StageQuery)
-        read = partial(selectors.standings, t, query.get("stage"), player=player_in(query))
-        return Response(page_by_position(request, read))
+        with selectors.opened(id) as t:
+            query = read_query(request, StageQuery)
+            read = partial(selectors.standings, t, query.get("stage"), player=player_in(query))
+            return Response(page_by_position(request, read))
 
 
 class Ledger(Endpoint):
     @describe("tournaments_ledger", "Its events, from the first", LedgerPage, query=PageQuery)
     def get(self, request: Request, id: str) -> Response:
         page = page_by_position(request, lambda part: selectors.events(id, part))
-        names = names_by_id(selectors.state(id).entries, page.results)
-        return Response(LedgerPage(page.results, page.next, names))
+        return Response(LedgerPage(page.results, page.next, selectors.names_in(id, page.results)))
 
 
 class Me(Endpoint):

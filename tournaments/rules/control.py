@@ -10,7 +10,7 @@ from tournaments.rules.tournament import UNFINISHED
 
 def edit(desk: Desk, command: c.Edit) -> None:
     desk.require("open", to="edit it")
-    entered = len(desk.state.field)
+    entered = desk.state.players
     if entered > command.definition.capacity:
         room = command.definition.capacity
         raise Invalid({"max_players": f"This leaves room for {room:,}, and {entered:,} have entered."})

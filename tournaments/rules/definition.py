@@ -17,7 +17,7 @@ Scoring = Literal["wins", "points"]
 Seeding = Literal["random", "rating", "entry"]
 EntryPolicy = Literal["open", "staff"]
 
-MAX_PLAYERS = 4_096
+MAX_PLAYERS, DEFAULT_PLAYERS = 50_000, 4_096
 MAX_GROUP = 32
 MAX_SWISS_ROUNDS = 20
 MAX_DUELS_IN_A_MATCH = 9
@@ -77,7 +77,13 @@ class Definition(Struct, frozen=True):
     stages: tuple[StagePlan, ...]
     starts_at: Annotated[datetime | None, Option("Starts", help="Empty: you start it yourself.")] = None
     max_players: Annotated[
-        int | None, Option("Most players", (2, MAX_PLAYERS), if_empty="all that fit", section=ENTRIES)
+        int | None,
+        Option(
+            "Most players",
+            (2, MAX_PLAYERS),
+            if_empty=f"up to {DEFAULT_PLAYERS:,}",
+            section=ENTRIES,
+        ),
     ] = None
     entry: Annotated[
         EntryPolicy,
@@ -97,7 +103,7 @@ class Definition(Struct, frozen=True):
 
     @property
     def capacity(self) -> int:
-        return self.max_players or self.stages[0].room
+        return self.max_players or min(DEFAULT_PLAYERS, self.stages[0].room)
 
     @property
     def check_in_opens_at(self) -> datetime | None:

@@ -20,7 +20,8 @@ def takes_entries(t: Tournament) -> bool:
 
 def enter(desk: Desk, command: c.Enter) -> None:
     t = desk.state
-    if newcomers := [player for player in dict.fromkeys(command.players) if not t.is_in(player)]:
+    already = set(t.still_in(command.players))
+    if newcomers := [player for player in dict.fromkeys(command.players) if player not in already]:
         _check_entry(t, newcomers, command.by_staff)
         desk.emit(*(e.PlayerEntered(player, command.by) for player in newcomers))
     if t.status == "open":  # later, everyone who enters is seeded last
@@ -36,9 +37,10 @@ def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], by_staff: bool) -
     if not takes_entries(t):
         why = "Only a first Swiss stage with a round to come takes late entries."
         raise Refusal("wrong_status", f"This tournament is {t.status}, and entries are closed. {why}")
-    if len({*t.field, *newcomers}) > t.definition.capacity:
+    returning = t.lines_of(newcomers, stage=1) if t.stages else {}  # they still have their places
+    if t.players + len(newcomers) - len(returning) > t.definition.capacity:
         room = f"room for {t.definition.capacity:,} players"
-        raise Refusal("tournament_full", f"This tournament has {room}, and {len(t.field):,} have entered.")
+        raise Refusal("tournament_full", f"This tournament has {room}, and {t.players:,} have entered.")
 
 
 def check_in(desk: Desk, command: c.CheckIn) -> None:
@@ -60,7 +62,7 @@ def check_in(desk: Desk, command: c.CheckIn) -> None:
 def reseed(desk: Desk, command: c.Reseed) -> None:
     desk.require("open", to="reseed it")
     seeds = {player: seed for seed, player in enumerate(command.players, start=1)}
-    if len(seeds) < len(command.players) or not all(map(desk.state.is_in, seeds)):
+    if len(seeds) < len(command.players) or len(desk.state.still_in(seeds)) < len(seeds):
         raise Invalid({"players": "Name only players who are entered, and each only once."})
     _seed(desk, {player: seeds.get(player) for player in desk.state.field}, command.note)
 
@@ -97,7 +99,7 @@ def start(desk: Desk, command: c.Start) -> None:
         return
     desk.require("open", to="start")
     _drop_those_not_checked_in(desk)
-    if len(desk.state.field) < 2:
+    if desk.state.players < 2:
         who = "checked in" if desk.events else "entered"
         raise Refusal("wrong_status", f"To start, a tournament needs at least two players {who}.")
     _begin(desk, command.order, command.by)
@@ -111,7 +113,7 @@ def start_on_time(desk: Desk, command: c.StartOnTime) -> None:
         desk.emit(e.StartPostponed(desk.now + timedelta(minutes=minutes)))
         return
     _drop_those_not_checked_in(desk)
-    if len(t.field) < 2:
+    if t.players < 2:
         desk.emit(e.TournamentCancelled(Note("There were fewer than two players at the start.")))
     else:
         _begin(desk, command.order, by=None)
@@ -126,7 +128,8 @@ def _drop_those_not_checked_in(desk: Desk) -> None:
 
 def _begin(desk: Desk, order: Sequence[PlayerId], by: PlayerId | None) -> None:
     t = desk.state
-    given = {player: entry.seed for player, entry in t.entries.items() if entry.seed}
-    seeds = sorted(filter(t.is_in, order), key=lambda player: (player not in given, given.get(player, 0)))
+    field = t.still_in(order)
+    given = {player: seed for player in field if (seed := t.entries[player].seed)}
+    seeds = sorted(field, key=lambda player: (player not in given, given.get(player, 0)))
     desk.emit(e.TournamentStarted(desk.now, by))
     open_stage(desk, seeds)

@@ -46,9 +46,9 @@ class Line(Struct, frozen=True):
         return self.score_sum / self.scores if self.scores else None
 
     @property
-    def last_tiebreaks(self) -> tuple[bool, float, int]:
+    def last_tiebreaks(self) -> tuple[int, float, int]:
         """Average score, with no score last, then seed. Lower sorts first."""
-        return not self.scores, -(self.average_score or 0), self.seed
+        return int(not self.scores), -(self.average_score or 0), self.seed
 
 
 class Event(Struct, frozen=True):

@@ -12,6 +12,9 @@ from tournaments.rules.definition import StagePlan
 
 MAX_EXTRA_DUELS = 3
 MatchStatus = Literal["waiting", "playing", "finished"]
+# What a match waits for: its players, its turn, a duel, that duel's result, or nothing.
+Phase = Literal["unfilled", "ready", "called", "playing", "decided"]
+UNFINISHED_PHASES: tuple[Phase, ...] = ("unfilled", "ready", "called", "playing")
 
 
 class Scored(Struct, frozen=True, array_like=True):
@@ -35,6 +38,26 @@ class Match(Struct, frozen=True, omit_defaults=True):
     results: tuple[Scored, ...] = ()
     winner: PlayerId | None = None
     decided_by: e.DecidedBy | None = None
+    position: int = 0  # among all the tournament's matches
+    leads_to: tuple[str, ...] = ()  # the matches that it feeds
+
+    @property
+    def phase(self) -> Phase:
+        if self.decided_by:
+            return "decided"
+        if self.opens_at:
+            return "playing" if self.open_duel else "called"
+        return "unfilled" if self.unfilled else "ready"
+
+    @property
+    def due(self) -> float:
+        """When its next duel is to open, as a number to sort by."""
+        return self.opens_at.timestamp() if self.opens_at and not self.open_duel else 0
+
+    @property
+    def section(self) -> str:
+        """Its bracket or its group, if it has either."""
+        return self.bracket or str(self.group or "")
 
     @property
     def status(self) -> MatchStatus:
@@ -81,10 +104,10 @@ class Match(Struct, frozen=True, omit_defaults=True):
         return self.players[self.players[0] == player]
 
 
-def made(event: e.MatchMade) -> Match:
+def made(event: e.MatchMade, position: int = 0) -> Match:
     unfilled = tuple(place for place, feed in enumerate(event.feeds) if feed)
     where = (event.stage, event.round, event.players, event.feeds, event.group, event.bracket, event.depth)
-    return Match(event.match, *where, unfilled)
+    return Match(event.match, *where, unfilled, position=position)
 
 
 def evolve(match: Match, event: e.MatchEvent) -> Match:
@@ -111,7 +134,8 @@ def evolve(match: Match, event: e.MatchEvent) -> Match:
         case e.PlaceEmptied():
             players, unfilled = _put(match, event.place, None), tuple(sorted({*match.unfilled, event.place}))
             where = (match.feeds, match.group, match.bracket, match.depth)
-            return Match(match.key, match.stage, match.round, players, *where, unfilled)
+            afresh = Match(match.key, match.stage, match.round, players, *where, unfilled)
+            return replace(afresh, position=match.position, leads_to=match.leads_to)
     raise TypeError(f"{event!r} cannot happen to a match.")
 
 

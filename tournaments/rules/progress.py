@@ -8,7 +8,9 @@ from duels.rules.span import Span
 from tournaments.rules import absence, standings
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
+from tournaments.rules.affected import Affected
 from tournaments.rules.desk import Desk
+from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
 
@@ -22,7 +24,8 @@ def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
 
 
 def record(desk: Desk, command: c.Record) -> None:
-    waiting = {match.open_duel: match.key for match in desk.state.matches.values() if match.open_duel}
+    matches = desk.state.matches_given(report.duel for report in command.reports)
+    waiting = {match.open_duel: match.key for match in matches}
     for report in command.reports:
         if key := waiting.pop(report.duel, None):
             if reason := _why_replayed(desk, report):
@@ -53,19 +56,19 @@ def pair_round(desk: Desk, command: c.PairRound) -> None:
 
 def void_leftovers(desk: Desk, command: c.VoidLeftovers) -> None:
     if note := desk.state.cancellation:
-        leftovers = [(m.key, m.open_duel) for m in desk.state.matches.values() if m.open_duel]
-        desk.emit(*(e.DuelStruck(key, duel, note) for key, duel in leftovers[:DUELS_VOIDED_AT_A_TIME]))
+        leftovers = desk.state.matches_that_are("playing", slice(DUELS_VOIDED_AT_A_TIME))
+        desk.emit(*(e.DuelStruck(match.key, match.open_duel, note) for match in leftovers if match.open_duel))
 
 
 def open_duels(desk: Desk, command: c.OpenDuels) -> None:
-    due = [match for match in wanting_duels(desk.state) if match.opens_at and match.opens_at <= desk.now]
+    wanting = wanting_duels(desk.state, slice(len(command.ids)))
+    due = [match for match in wanting if match.opens_at and match.opens_at <= desk.now]
     desk.emit(*(e.DuelAssigned(match.key, duel) for match, duel in zip(due, command.ids, strict=False)))
 
 
-def wanting_duels(t: Tournament) -> list[Match]:
-    if t.status != "running":
-        return []
-    return [match for match in t.matches.values() if match.opens_at and not match.open_duel]
+def wanting_duels(t: Tournament, part: slice = EVERYTHING) -> list[Match]:
+    """The one that is due first comes first."""
+    return t.matches_that_are("called", part) if t.status == "running" else []
 
 
 def wants_pairing(t: Tournament) -> bool:
@@ -76,21 +79,21 @@ def due_at(t: Tournament) -> datetime | None:
     """When there is next something to do, other than recording a duel that has ended."""
     if t.status == "open":
         return t.definition.starts_at
-    if wants_pairing(t) or (t.cancellation and any(match.open_duel for match in t.matches.values())):
+    if wants_pairing(t) or (t.cancellation and t.matches_that_are("playing", slice(1))):
         return t.created_at  # which is to say, at once
-    return min((match.opens_at for match in wanting_duels(t) if match.opens_at), default=None)
+    return next((match.opens_at for match in wanting_duels(t, slice(1))), None)
 
 
 def settle(desk: Desk) -> None:
     """Draw every consequence that needs neither a new duel nor a pairing. Runs after each command."""
-    t = desk.state
+    t, affected = desk.state, Affected(desk.state, desk.events)
     while t.is_under_way:
-        decided = [match for match in t.unfinished() if _resolve(desk, _with_places_filled(desk, match))]
+        decided = [m for m in affected.unfinished_matches() if _resolve(desk, _with_places_filled(desk, m))]
         if absence.withdraw_absentees(desk, decided):
             continue
         format = t.stage.plan.format_rules
-        if unfinished := t.unfinished():
-            _call(desk, format.playable(unfinished))
+        if t.first_unfinished():
+            _call(desk, format.playable(t))
             return
         if matches := format.follow_up(t):
             desk.emit(*matches)
@@ -129,7 +132,7 @@ def _resolve(desk: Desk, match: Match) -> bool:
     if match.results and (decided := verdict(match, t.stage.plan)):
         winner, how = decided
         if how == "seed":
-            winner = min(match.seated, key=t.stage.seeds.index)
+            winner = min(match.seated, key=lambda player: t.lines[match.stage, player].seed)
     else:
         present = [player for player in match.seated if t.is_in(player)]
         if len(present) == 2:
@@ -142,8 +145,7 @@ def _resolve(desk: Desk, match: Match) -> bool:
 
 def _call(desk: Desk, playable: Iterable[Match]) -> None:
     t = desk.state
-    waiting = [match for match in playable if not match.opens_at and not match.unfilled]
-    desk.emit(*(e.MatchCalled(match.key, desk.now + _rest_before(t, match)) for match in waiting))
+    desk.emit(*(e.MatchCalled(match.key, desk.now + _rest_before(t, match)) for match in playable))
 
 
 def _rest_before(t: Tournament, match: Match) -> timedelta:

@@ -1,5 +1,6 @@
 """Operators overruling play: naming a winner or voiding duels, and undoing what depended on the result."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from duels.rules.events import Note
@@ -59,7 +60,7 @@ def declare_outage(desk: Desk, command: c.DeclareOutage) -> None:
 def _void(desk: Desk, duels: Collection[str], note: Note, cascade: bool) -> None:
     t, doomed = desk.state, set(duels)
     # Latest first, so that a duel which is being voided anyway does not stand in the way of an earlier one.
-    for key in [key for key, match in reversed(t.matches.items()) if doomed.intersection(match.duels)]:
+    for key in [match.key for match in reversed(t.matches_given(doomed))]:
         match = t.matches[key]
         struck = [duel for duel in match.counting_duels if duel in doomed]
         was_decided_by_duels = match.decided_by != "ruling" and verdict(match, t.stages[match.stage - 1].plan)
@@ -76,7 +77,7 @@ def _void(desk: Desk, duels: Collection[str], note: Note, cascade: bool) -> None
 def _undo_what_depends_on(desk: Desk, match: Match, note: Note, cascade: bool) -> None:
     t = desk.state
     fed = _fed_by(t, match)
-    later_stages = [later for later in t.matches.values() if later.stage > match.stage]
+    later_stages = [later for stage in t.stages[match.stage :] for later in t.matches_of(stage)]
     for later in [*(later for later, _ in fed), *later_stages]:
         if not cascade and _play_has_begun(desk, later):
             raise Refusal(
@@ -85,7 +86,7 @@ def _undo_what_depends_on(desk: Desk, match: Match, note: Note, cascade: bool) -
                 "To go ahead, ask to cascade, which voids that play too.",
             )
         desk.emit(*(e.DuelStruck(later.key, duel, note) for duel in later.counting_duels))
-    if t.stages[match.stage - 1].table is not None:
+    if t.stages[match.stage - 1].is_closed:
         desk.emit(e.StageReopened(match.stage))
     for later, places in fed:
         if later.bracket == "final" and later.round == 2:  # whether a reset is needed is open again
@@ -96,13 +97,15 @@ def _undo_what_depends_on(desk: Desk, match: Match, note: Note, cascade: bool) -
 
 def _fed_by(t: Tournament, match: Match) -> list[tuple[Match, list[int]]]:
     """The knockout places filled from this match, directly or through others."""
-    unsure, found = {match.key}, []
-    for later in t.matches.values():
-        fed = [place for place, feed in enumerate(later.feeds) if feed and feed.match in unsure]
-        if places := [place for place in fed if place not in later.unfilled]:
-            found.append((later, places))
-            unsure.add(later.key)
-    return found
+    unsure = [match]
+    places: dict[str, list[int]] = defaultdict(list)
+    for feeder in unsure:
+        for later in t.matches_named(feeder.leads_to):
+            for place, feed in enumerate(later.feeds):
+                if feed and feed.match == feeder.key and place not in later.unfilled:
+                    unsure += [] if later.key in places else [later]
+                    places[later.key].append(place)
+    return [(later, sorted(places[later.key])) for later in t.matches_named(places)]
 
 
 def _play_has_begun(desk: Desk, match: Match) -> bool:

@@ -1,37 +1,47 @@
 """Who stands where: in a stage, going into the next, and overall."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
+from tournaments.rules import indexes, keyed, lines
 from tournaments.rules.events import Line
 from tournaments.rules.formats.round_robin import across_groups
+from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.lines import numbered
 from tournaments.rules.seeding import apart
-from tournaments.rules.tournament import Stage, Tournament
+from tournaments.rules.state import Order, Stage, StageLine, Tournament
 
 
-def table(t: Tournament, stage: Stage) -> Sequence[Line]:
+def table(t: Tournament, stage: Stage, part: slice = EVERYTHING) -> Sequence[Line]:
     """Best first. Where there are groups, a rank is the place within the group."""
-    return stage.table if stage.table is not None else stage.plan.format_rules.table(t, stage)
+    return lines.table(t, stage, part)
+
+
+def group_table(t: Tournament, stage: Stage, group: int) -> list[Line]:
+    members = keyed.find(t.lines, indexes.LINES_BY_GROUP, stage.number, group).values()
+    return [kept.at_close or kept.line for kept in sorted(members, key=lambda kept: kept.order)]
+
+
+def position(t: Tournament, player: PlayerId, stage: int) -> int | None:
+    """Their index in the stage's table."""
+    kept = t.line_of(player, stage)
+    return keyed.count_before(t.lines, indexes.LINES_BY_RANK, stage, bound=kept.order) if kept else None
 
 
 def next_seeds(t: Tournament) -> list[PlayerId]:
     """Who goes on from the stage that has just closed, best first."""
     stage = t.stage
-    out = {
-        p
-        for match in t.matches_of(stage)
-        if stage.plan.is_knockout and not match.winner
-        for p in match.no_shows
-    }
-    lines = [line for line in table(t, stage) if t.is_in(line.player) and line.player not in out]
-    if len(stage.groups) < 2:
-        return [line.player for line in lines[: stage.plan.advance]]
+    knockout = t.matches_of(stage) if stage.plan.is_knockout else []
+    out = {player for match in knockout if not match.winner for player in match.no_shows}
+    going_on = set(t.still_in(stage.seeds)) - out
+    best_first = [line for line in table(t, stage) if line.player in going_on]
+    if stage.group_count < 2:
+        return [line.player for line in best_first[: stage.plan.advance]]
     groups: dict[int | None, list[Line]] = defaultdict(list)
-    for line in lines:
+    for line in best_first:
         groups[line.group].append(line)
     qualified = [numbered(group[: stage.plan.advance]) for group in groups.values()]
     seeds = [line.player for line in across_groups(line for group in qualified for line in group)]
@@ -44,26 +54,74 @@ def champion(t: Tournament) -> PlayerId | None:
     """Of a last stage that is closed."""
     if not t.stage.plan.is_knockout:
         return next((line.player for line in table(t, t.stage) if t.is_in(line.player)), None)
-    final = [match for match in t.matches_of(t.stage) if match.bracket != "third_place"][-1]
+    final = [match for match in t.last_matches(2) if match.bracket != "third_place"][-1]
     is_disqualified = final.winner is not None and t.entries[final.winner].status == "disqualified"
     return None if is_disqualified else final.winner
 
 
-def overall(t: Tournament) -> list[tuple[Stage, Line]]:
+def overall(t: Tournament, part: slice = EVERYTHING) -> list[tuple[Stage, Line]]:
     """Every player, by the last stage reached, with that stage's tie-breaks and the results of all stages."""
-    tables = [table(t, stage) for stage in t.stages]
-    totals: dict[PlayerId, tuple[int, int, int]] = {}
-    for line in (line for lines in tables for line in lines):
-        wins, draws, losses = totals.get(line.player, (0, 0, 0))
-        totals[line.player] = (wins + line.wins, draws + line.draws, losses + line.losses)
-    ranked: list[tuple[Stage, Line]] = []
-    ranks: dict[object, int] = {}
-    for stage, lines in zip(reversed(t.stages), reversed(tables), strict=True):
-        for line in sorted(lines, key=lambda line: line.player != t.champion):
-            if total := totals.pop(line.player, None):
-                level = (stage.number, line.rank, line.group, line.player == t.champion)
-                rank = ranks.setdefault(level, len(ranked) + 1)
-                ranked.append(
-                    (stage, replace(line, rank=rank, wins=total[0], draws=total[1], losses=total[2]))
-                )
-    return ranked
+    start, stop, _ = part.indices(t.stages[0].size if t.stages else 0)
+    found = [
+        (stage, replace(kept.at_close or kept.line, rank=rank))
+        for stage in reversed(t.stages)
+        for rank, kept in _LastStageReached(t, stage).ranked(start, stop)
+    ]
+    for earlier in t.stages[:-1]:
+        results = t.lines_of(
+            (line.player for stage, line in found if stage.number > earlier.number), earlier.number
+        )
+        found = [(stage, _adding(line, results.get(line.player))) for stage, line in found]
+    return found
+
+
+def overall_position(t: Tournament, player: PlayerId) -> int | None:
+    """Their index in `overall`."""
+    for stage in reversed(t.stages):
+        if kept := t.line_of(player, stage.number):
+            return 0 if player == t.champion else _LastStageReached(t, stage).count_ahead_of(kept.order)
+    return None
+
+
+def _adding(line: Line, kept: StageLine | None) -> Line:
+    if not kept:
+        return line
+    more = kept.at_close or kept.line
+    return replace(
+        line, wins=line.wins + more.wins, draws=line.draws + more.draws, losses=line.losses + more.losses
+    )
+
+
+class _LastStageReached:
+    """The run of the overall standings whose players got as far as one stage, and no further."""
+
+    def __init__(self, t: Tournament, stage: Stage) -> None:
+        is_last = stage.number == len(t.stages)
+        self.t, self.stage = t, stage
+        self.start = 0 if is_last else t.stages[stage.number].size
+        self.index = indexes.LINES_BY_RANK if is_last else indexes.LINES_LEFT_BEHIND
+        self.values = (stage.number,) if is_last else (stage.number, False)
+        # The champion comes first, even from lower down the table, as when those above have withdrawn.
+        self.champion = t.line_of(t.champion, stage.number) if is_last and t.champion else None
+
+    def count_ahead_of(self, order: Order) -> int:
+        ahead = keyed.count_before(self.t.lines, self.index, *self.values, bound=order)
+        return self.start + ahead + bool(self.champion and self.champion.order >= order)
+
+    def ranked(self, start: int, stop: int) -> Iterator[tuple[int, StageLine]]:
+        start, stop = max(start, self.start), min(stop, self.stage.size)
+        if self.champion and start == 0 < stop:
+            yield 1, self.champion
+            start = 1
+        ranks: dict[Order, int] = {}
+        for rank, kept in enumerate(self._others(start, stop) if start < stop else (), start=start + 1):
+            if kept.level and not ranks and start:  # its level may have begun on an earlier page
+                ranks[kept.level] = 1 + self.count_ahead_of(kept.level)
+            yield ranks.setdefault(kept.level, rank) if kept.level else rank, kept
+
+    def _others(self, start: int, stop: int) -> list[StageLine]:
+        part = slice(start - self.start - bool(self.champion), stop - self.start)
+        found = list(keyed.find(self.t.lines, self.index, *self.values, part=part).values())
+        if self.champion and found and self.champion.order < found[0].order:
+            return found[1:]  # nobody here was moved down for the champion
+        return [kept for kept in found if kept != self.champion][: stop - start]

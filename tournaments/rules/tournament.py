@@ -1,86 +1,29 @@
-"""A tournament's state: a fold over its events.
+"""Folding a tournament's events into its state, which `state` defines.
 
-`evolve` updates the two big dictionaries in place, since copying thousands of matches for every event would
-make replay quadratic. Their values are frozen, so `copy` is cheap, and deciding works on a copy.
+`evolve` updates the state in place, since copying thousands of matches for every event would make replay
+quadratic. Deciding works on a copy.
 """
 
-from datetime import datetime
-from typing import Literal
-
-from msgspec import Struct
 from msgspec.structs import replace
 
-from duels.rules.events import Note, PlayerId
+from duels.rules.events import PlayerId
 from duels.rules.span import Span
 from tournaments.rules import events as e
+from tournaments.rules import indexes, keyed, lines
 from tournaments.rules import match as match_rules
-from tournaments.rules.definition import Definition, StagePlan
 from tournaments.rules.match import Match
+from tournaments.rules.state import (
+    UNDER_WAY,
+    UNFINISHED,
+    Assignment,
+    Entry,
+    EntryStatus,
+    Stage,
+    Status,
+    Tournament,
+)
 
-Status = Literal["open", "running", "paused", "finished", "cancelled"]
-UNDER_WAY: tuple[Status, ...] = ("running", "paused")
-UNFINISHED: tuple[Status, ...] = ("open", *UNDER_WAY)
-EntryStatus = Literal["entered", "dropped", "withdrawn", "absent", "disqualified"]
-
-
-class Entry(Struct, frozen=True, omit_defaults=True):
-    status: EntryStatus = "entered"
-    seed: int | None = None  # as given before the start
-    checked_in: bool = False
-    returned_after: int = 0  # the last round paired before they came back to a Swiss
-
-
-class Stage(Struct, frozen=True):
-    number: int
-    plan: StagePlan
-    seeds: tuple[PlayerId, ...]
-    groups: tuple[tuple[PlayerId, ...], ...]
-    rounds: int
-    table: tuple[e.Line, ...] | None = None  # frozen when the stage closes
-
-
-class Tournament(Struct):
-    id: str
-    created_at: datetime
-    definition: Definition
-    schedule: str | None = None
-    status: Status = "open"
-    started_at: datetime | None = None
-    paused_at: datetime | None = None
-    pauses: tuple[Span, ...] = ()
-    champion: PlayerId | None = None
-    cancellation: Note | None = None
-    stages: tuple[Stage, ...] = ()
-    entries: dict[PlayerId, Entry] = {}  # in order of entry
-    matches: dict[str, Match] = {}  # each after those that feed it
-
-    def copy(self) -> "Tournament":
-        return replace(self, entries=dict(self.entries), matches=dict(self.matches))
-
-    @property
-    def is_under_way(self) -> bool:
-        return self.status in UNDER_WAY
-
-    @property
-    def stage(self) -> Stage:
-        return self.stages[-1]
-
-    @property
-    def field(self) -> list[PlayerId]:
-        """Who is entered or, after the start, who has taken part, by seed."""
-        if self.stages:
-            return list(self.stages[0].seeds)
-        return [player for player, entry in self.entries.items() if entry.status == "entered"]
-
-    def is_in(self, player: PlayerId | None) -> bool:
-        """Entered, and not withdrawn in any way. Being knocked out is a matter for the bracket."""
-        return player in self.entries and self.entries[player].status == "entered"
-
-    def matches_of(self, stage: Stage) -> list[Match]:
-        return [match for match in self.matches.values() if match.stage == stage.number]
-
-    def unfinished(self) -> list[Match]:
-        return [match for match in self.matches.values() if not match.decided_by]
+__all__ = ["UNDER_WAY", "UNFINISHED", "Entry", "EntryStatus", "Stage", "Status", "Tournament", "evolve"]
 
 
 def evolve(t: Tournament | None, event: e.Event) -> Tournament:
@@ -96,12 +39,30 @@ def evolve(t: Tournament | None, event: e.Event) -> Tournament:
 
 
 def _evolve_matches(t: Tournament, event: e.MatchEvent) -> None:
+    old = None if isinstance(event, e.MatchMade) else t.matches[event.match]
     if isinstance(event, e.MatchMade):
-        t.matches[event.match] = match_rules.made(event)
+        t.matches[event.match] = made = match_rules.made(event, t.match_count)
+        _count_match(t, made, 1)
+        for feed in filter(None, event.feeds):
+            feeder = t.matches[feed.match]
+            t.matches[feed.match] = replace(
+                feeder, leads_to=tuple(dict.fromkeys((*feeder.leads_to, made.key)))
+            )
     elif isinstance(event, e.MatchRemoved):
-        del t.matches[event.match]
+        _count_match(t, t.matches.pop(event.match), -1)
     else:
         t.matches[event.match] = match_rules.evolve(t.matches[event.match], event)
+    if isinstance(event, e.DuelAssigned):
+        t.assignments[event.duel] = Assignment(event.match)
+    lines.recount(t, old, t.matches.get(event.match))
+
+
+def _count_match(t: Tournament, match: Match, change: int) -> None:
+    stage, bracket = t.stage, match.bracket or ""
+    widths = [*stage.widths.get(bracket, ()), 0]
+    widths[match.round - 1] += change
+    t.stages = (*t.stages[:-1], replace(stage, widths=stage.widths | {bracket: tuple(filter(None, widths))}))
+    t.match_count += change
 
 
 _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
@@ -116,12 +77,7 @@ _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
 def _evolve_entries(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.PlayerEntered():
-            t.entries.pop(event.player, None)  # one who returns goes to the back
-            t.entries[event.player] = Entry()
-            if t.stages and event.player in t.stages[0].seeds:
-                t.entries[event.player] = Entry(returned_after=next(reversed(t.matches.values())).round)
-            elif t.stages:
-                t.stages = (replace(t.stages[0], seeds=(*t.stages[0].seeds, event.player)),)
+            _enter(t, event.player)
         case e.PlayerSeeded():
             t.entries[event.player] = replace(t.entries[event.player], seed=event.seed)
         case e.PlayerCheckedIn():
@@ -133,26 +89,55 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
             | e.PlayerFoundAbsent(player)
             | e.PlayerReinstated(player)
         ):
-            t.entries[player] = replace(t.entries[player], status=_ENTRY_STATUS_AFTER[type(event)])
+            status = _ENTRY_STATUS_AFTER[type(event)]
+            t.entered += (status == "entered") - t.is_in(player)
+            t.entries[player] = replace(t.entries[player], status=status)
+            lines.rank_again(t, player)
         case _:
             return False
     return True
+
+
+def _enter(t: Tournament, player: PlayerId) -> None:
+    t.entered += not t.is_in(player)
+    t.entries_made += 1
+    t.entries.pop(player, None)  # one who returns goes to the back
+    t.entries[player] = Entry(position=t.entries_made)
+    if t.stages and t.line_of(player, 1):
+        t.entries[player] = replace(t.entries[player], returned_after=t.last_matches(1)[0].round)
+    elif t.stages:
+        seeds = t.stages[0].seeds + (player,)  # noqa: RUF005 (unpacking would read a stored stage's seeds)
+        t.stages = (replace(t.stages[0], seeds=seeds, size=t.stages[0].size + 1),)
+        lines.add(t, e.Line(player, t.stage.size))
 
 
 def _evolve_stages(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.StageOpened():
             plan = t.definition.stages[event.stage - 1]
-            t.stages = (*t.stages, Stage(event.stage, plan, event.seeds, event.groups, event.rounds))
+            stage = Stage(event.stage, plan, event.seeds, event.groups, event.rounds)
+            t.stages = (*t.stages, replace(stage, size=len(event.seeds), group_count=len(event.groups)))
+            lines.open_table(t)
         case e.StageClosed():
+            lines.close_table(t, event.table)
             t.stages = (*t.stages[:-1], replace(t.stage, table=event.table))
         case e.StageReopened():
+            for later in t.stages[event.stage :]:
+                _forget(t, later)
             t.stages = (*t.stages[: event.stage - 1], replace(t.stages[event.stage - 1], table=None))
-            t.matches = {key: match for key, match in t.matches.items() if match.stage <= event.stage}
             t.status, t.champion = "paused" if t.paused_at else "running", None
+            lines.reopen_table(t)
         case _:
             return False
     return True
+
+
+def _forget(t: Tournament, stage: Stage) -> None:
+    for match in t.matches_of(stage):
+        del t.matches[match.key]
+        t.match_count -= 1
+    for key in keyed.find(t.lines, indexes.LINES_BY_SEED, stage.number):
+        del t.lines[key]
 
 
 def _evolve_status(t: Tournament, event: e.Event) -> bool:

@@ -10,11 +10,23 @@ from tournaments.selectors.results import (
     full_of,
     match_id,
     matches,
+    position_in_entries,
+    position_in_standings,
     split_match_id,
     standings,
 )
 from tournaments.selectors.timetables import schedule, schedules, shown_schedule
-from tournaments.selectors.tournaments import events, row, search, shown, state, tournament, under_way
+from tournaments.selectors.tournaments import (
+    events,
+    names_in,
+    opened,
+    row,
+    search,
+    shown,
+    state,
+    tournament,
+    under_way,
+)
 
 __all__ = [
     "Agenda",
@@ -30,9 +42,13 @@ __all__ = [
     "match_id",
     "matches",
     "me",
+    "names_in",
     "open_tables",
+    "opened",
     "part_of_season",
     "places",
+    "position_in_entries",
+    "position_in_standings",
     "row",
     "schedule",
     "schedules",

@@ -7,6 +7,7 @@ from duels.rules.refusals import Invalid, Refusal
 from duels.visibility import name_of
 from ledger.locks import reading
 from tournaments import shapes
+from tournaments.rules import indexes, keyed
 from tournaments.rules import standings as standings_rules
 from tournaments.rules.events import Line
 from tournaments.rules.match import Match
@@ -26,17 +27,36 @@ def full_of(shown: shapes.Tournament, t: Tournament) -> shapes.Full:
 
 
 def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = None) -> list[shapes.Entry]:
-    if t.stages:
-        seeded: list[tuple[int, int | None]] = [
-            (player, seed) for seed, player in enumerate(t.field, start=1)
-        ]
-    else:
-        seeded = sorted(
-            ((p, t.entries[p].seed) for p in t.field), key=lambda pair: (not pair[1], pair[1] or 0)
+    """By seed. Before the start, only those who are entered."""
+    if player is not None:
+        players = [player][part] if (t.line_of(player, 1) if t.stages else t.is_in(player)) else []
+    elif t.stages:
+        start, stop, _ = part.indices(t.players)
+        by_seed = keyed.find(
+            t.lines, indexes.LINES_BY_SEED, 1, part=slice(max(0, stop - start)), since=start + 1
         )
-    seeded = [pair for pair in seeded if player in (None, pair[0])][part]
-    names = accounts.usernames(p for p, _ in seeded)
-    return [shapes.Entry(names[p], seed, t.entries[p].status, t.entries[p].checked_in) for p, seed in seeded]
+        players = [line.line.player for line in by_seed.values()]
+    else:
+        players = list(keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, "entered", part=part))
+    keyed.load(t.entries, players)
+    names = accounts.usernames(players)
+    return [
+        shapes.Entry(
+            names[p],
+            (t.lines[1, p] if t.stages else t.entries[p]).seed,
+            t.entries[p].status,
+            t.entries[p].checked_in,
+        )
+        for p in players
+    ]
+
+
+def position_in_entries(t: Tournament, player: int) -> int | None:
+    if t.stages or not t.is_in(player):
+        return line.seed - 1 if (line := t.line_of(player, 1)) else None
+    return keyed.count_before(
+        t.entries, indexes.ENTRIES_BY_STATUS, "entered", bound=t.entries[player].listed_at
+    )
 
 
 def match_id(t: Tournament, match: Match) -> str:
@@ -51,12 +71,22 @@ def split_match_id(match_id: str) -> tuple[str, str]:
     return tournament_id, key
 
 
-def find_matches(t: Tournament, *, player: int | None = None, round: int | None = None) -> list[Match]:
-    return [m for m in t.matches.values() if (not player or player in m.players) and round in (None, m.round)]
+def find_matches(
+    t: Tournament, part: slice = EVERYTHING, *, player: int | None = None, round: int | None = None
+) -> list[Match]:
+    if player:
+        return [match for match in t.matches_played_by(player) if round in (None, match.round)][part]
+    if round:
+        round = min(round, t.match_count + 1)  # or the database might refuse the number
+        return list(keyed.find(t.matches, indexes.MATCHES_BY_ROUND, round, part=part).values())
+    start, stop, _ = part.indices(t.match_count)
+    return list(
+        keyed.find(t.matches, indexes.MATCHES, part=slice(max(0, stop - start)), since=start).values()
+    )
 
 
 def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes.Match]:
-    chosen = list(t.matches.values()) if chosen is None else chosen
+    chosen = find_matches(t) if chosen is None else chosen
     names = accounts.usernames(player for match in chosen for player in match.players)
     return [
         shapes.Match(
@@ -77,17 +107,44 @@ def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes
     ]
 
 
-def standings(
-    t: Tournament, stage: int | None = None, part: slice = EVERYTHING, *, player: int | None = None
-) -> list[shapes.Standing]:
-    """Overall, or of one stage. A stage that has not opened has none."""
+def position_in_standings(t: Tournament, player: int, stage: int | None = None) -> int | None:
+    return (
+        standings_rules.position(t, player, stage) if stage else standings_rules.overall_position(t, player)
+    )
+
+
+def _lines(
+    t: Tournament, stage: int | None, part: slice, player: int | None, group: int | None
+) -> list[tuple[Stage, Line]]:
+    if player is not None:
+        at = position_in_standings(t, player, stage)
+        return [] if at is None else _lines(t, stage, slice(at, at + 1), None, None)[part]
     if stage is None:
-        lines = standings_rules.overall(t)
-    elif not 1 <= stage <= len(t.definition.stages):
+        return standings_rules.overall(t, part)
+    return [
+        (its_stage, line)
+        for its_stage in t.stages[stage - 1 : stage]
+        for line in (
+            standings_rules.group_table(t, its_stage, group)[part]
+            if group
+            else standings_rules.table(t, its_stage, part)
+        )
+    ]
+
+
+def standings(
+    t: Tournament,
+    stage: int | None = None,
+    part: slice = EVERYTHING,
+    *,
+    player: int | None = None,
+    group: int | None = None,
+) -> list[shapes.Standing]:
+    """Overall, or of one stage, or of one of its groups. A stage that has not opened has none."""
+    if stage is not None and not 1 <= stage <= len(t.definition.stages):
         raise Invalid({"stage": f"Must be from 1 to {len(t.definition.stages)}."})
-    else:
-        lines = [(s, line) for s in t.stages[stage - 1 : stage] for line in standings_rules.table(t, s)]
-    lines = [pair for pair in lines if player in (None, pair[1].player)][part]
+    lines = _lines(t, stage, part, player, group)
+    keyed.load(t.entries, (line.player for _, line in lines))
     names = accounts.usernames(line.player for _, line in lines)
     return [
         shapes.Standing(

@@ -7,10 +7,8 @@ from django.db.models import Q
 from duels.players import bots
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid, Refusal
-from duels.services.notes import note
 from tournaments.rules import commands
-from tournaments.services import writer
-from tournaments.services.operated import operating
+from tournaments.services.operated import entrants_of, operate, operating
 
 MAX_BOTS = 256
 
@@ -35,7 +33,7 @@ def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None
         raise Invalid({"bots": f"Must be from 1 to {MAX_BOTS}."})
     with operating(tournament_id, "Add bots", by) as tournament:
         t = tournament.state
-        unfit = Player.objects.filter(Q(id__in=t.entries) | Q(is_active=False), is_bot=True)
+        unfit = Player.objects.filter(entrants_of(t.id) | Q(is_active=False), is_bot=True)
         taken = set(unfit.values_list("username", flat=True))
         names = [name for name in bots.crew_names(len(taken) + count) if name not in taken][:count]
         ids = tuple(bot.pk for bot in tournament.op.make_accounts(names, lambda: bots.named(names)))
@@ -51,28 +49,37 @@ def check_in(*, tournament_id: str, player: Player, by: Player | None) -> None:
 
 def withdraw(*, tournament_id: str, player: Player, by: Player | None, reason: str = "") -> None:
     _require_self_or_staff(player, by)
-    if not writer.preview(tournament_id, commands.Withdraw(player.pk, note(reason, by, required=False))):
-        return
-    with operating(tournament_id, "Withdraw a player", by, reason, is_logged=_is_staff(by)) as tournament:
-        tournament.run(commands.Withdraw(player.pk, tournament.op.note))
+    title, is_logged = "Withdraw a player", _is_staff(by)
+    operate(
+        tournament_id,
+        title,
+        by,
+        lambda t, note: commands.Withdraw(player.pk, note),
+        reason,
+        is_logged=is_logged,
+    )
 
 
 def disqualify(*, tournament_id: str, player: Player, by: Player | None, reason: str) -> None:
-    with operating(tournament_id, "Disqualify a player", by, reason, needs_reason=True) as tournament:
-        tournament.run(commands.Disqualify(player.pk, tournament.op.note))
+    title = "Disqualify a player"
+    operate(
+        tournament_id,
+        title,
+        by,
+        lambda t, note: commands.Disqualify(player.pk, note),
+        reason,
+        needs_reason=True,
+    )
 
 
 def reseed(*, tournament_id: str, players: Sequence[Player], by: Player | None, reason: str = "") -> None:
     """These become the top seeds, in this order. The rest follow by the tournament's own seeding."""
-    with operating(tournament_id, "Reseed a tournament", by, reason) as tournament:
-        tournament.run(commands.Reseed(tuple(player.pk for player in players), tournament.op.note))
+    ids = tuple(player.pk for player in players)
+    operate(tournament_id, "Reseed a tournament", by, lambda t, note: commands.Reseed(ids, note), reason)
 
 
 def _run(tournament_id: str, title: str, by: Player | None, command: commands.Command) -> None:
-    # Anyone can repeat these at will, so a repeat or a refusal must not take the lock that players wait for.
-    if writer.preview(tournament_id, command):
-        with operating(tournament_id, title, by, is_logged=_is_staff(by)) as tournament:
-            tournament.run(command)
+    operate(tournament_id, title, by, lambda t, note: command, is_logged=_is_staff(by))
 
 
 def _is_staff(by: Player | None) -> bool:

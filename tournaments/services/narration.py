@@ -1,6 +1,7 @@
 """A tournament's events in sentences, for a preview and for the operators' log."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -11,15 +12,24 @@ from tournaments.rules.match import Match
 from tournaments.rules.tournament import Tournament, evolve
 from tournaments.services import descriptions
 
+MAX_NAMED = 600  # players, for each type of event. The ledger has them all
+
 
 def sentences(before: Tournament, events: Sequence[e.Event], after: Tournament) -> list[str]:
     """It folds the events into `before`, so give it a copy."""
     narrator = _Narrator(before, after)
     said: list[str] = []
+    named: Counter[type] = Counter()
+    untold = 0
     for event in events:
-        said += narrator.tell(event)
+        for sentence in narrator.tell(event):
+            if named[type(event)] < MAX_NAMED:
+                said.append(sentence)
+                named[type(event)] += max(1, len(mentions.players_in(sentence)))
+            else:
+                untold += 1
         evolve(before, event)
-    return said
+    return said + ([f"More changes like these, not listed: {untold:,}."] if untold else [])
 
 
 def _who(player: int | None) -> str:
@@ -103,13 +113,15 @@ class _Narrator:
     def _entry_details(self, player: int) -> str:
         again = " again" if player in self.t.entries else ""
         if self.t.status != "open":
-            return f"{again} for the next round" + ("" if player in self.t.field else ", seeded last")
+            return f"{again} for the next round" + ("" if self.t.line_of(player, 1) else ", seeded last")
         return again + (", and has yet to check in" if self.t.definition.check_in_minutes else "")
 
     def _seed(self, given: int | None) -> str:
         """Given seeds only put players in order, so a lone 7 starts as seed 1."""
         if not given:
             return "unseeded"
+        if self.after.players > MAX_NAMED:  # to say more would take reading the whole field
+            return f"given seed {given}"
         first, last = bisect_left(self._given_seeds, given) + 1, bisect_right(self._given_seeds, given)
         if first < last:
             return f"one of seeds {first} to {last}, since several players were given seed {given}"

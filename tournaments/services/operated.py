@@ -1,15 +1,25 @@
 """A tournament within an operation: the rules decide each command, and its events are put into words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from django.db.models import Q
+
 from duels.logbook import references
-from duels.players.models import Player
+from duels.players.models import Player, id_of
+from duels.rules.events import Note
+from duels.services import notes, operations
 from duels.services.operations import Operation, operation
+from ledger import backlog
+from tournaments.models import Entrant
 from tournaments.rules import commands, events
 from tournaments.rules.tournament import Tournament
-from tournaments.services import narration
+from tournaments.services import narration, writer
 from tournaments.services.writer import LockedTournament, PreviewedTournament
+
+
+def entrants_of(tournament_id: str) -> Q:
+    return Q(id__in=Entrant.objects.filter(tournament=tournament_id).values("player_id"))
 
 
 class OperatedTournament:
@@ -19,7 +29,7 @@ class OperatedTournament:
         self.op = op
         self._held = PreviewedTournament(tournament_id) if op.is_preview else LockedTournament(tournament_id)
         self._held.record_ended_duels()
-        op.concerns(self.state.entries)
+        op.concerns(entrants_of(tournament_id))
 
     @property
     def state(self) -> Tournament:
@@ -33,6 +43,9 @@ class OperatedTournament:
         self.op.say(*(where + sentence for sentence in narration.sentences(before, decided, self.state)))
         return decided
 
+    def carry_out(self, decision: writer.Decision) -> bool:
+        return isinstance(self._held, LockedTournament) and self._held.carry_out(decision)
+
 
 @contextmanager
 def operating(
@@ -45,6 +58,40 @@ def operating(
     is_logged: bool = True,
 ) -> Iterator[OperatedTournament]:
     """An operation on this one tournament."""
+    if not operations.is_previewing():
+        writer.catch_up(tournament_id)
     about = references.to("tournament", tournament_id)
     with operation(title, by, reason, about=about, needs_reason=needs_reason, is_logged=is_logged) as op:
         yield OperatedTournament(op, tournament_id)
+
+
+def operate(
+    tournament_id: str,
+    title: str,
+    by: Player | None,
+    command: Callable[[Tournament, Note], commands.Command],
+    reason: str = "",
+    *,
+    needs_reason: bool = False,
+    is_logged: bool = True,
+) -> None:
+    """An operation of one command, decided ahead. So a repeat or a refusal holds up no player."""
+    options = {"needs_reason": needs_reason, "is_logged": is_logged}
+    if operations.is_previewing():
+        with operating(tournament_id, title, by, reason, **options) as tournament:
+            tournament.run(command(tournament.state, tournament.op.note))
+        return
+    note = notes.note(reason, by, required=needs_reason)
+    writer.catch_up(tournament_id)
+    note = notes.concerning(note, Q(id=id_of(by)) | entrants_of(tournament_id))
+    with writer.decided_ahead(tournament_id, lambda t: command(t, note)) as decision:
+        if not decision.events and not operations.is_confirming():
+            return
+        said = narration.sentences(decision.before, decision.events, decision.after) if is_logged else []
+        with operation(title, by, reason, about=references.to("tournament", tournament_id), **options) as op:
+            tournament = OperatedTournament(op, tournament_id)
+            if decision.events and tournament.carry_out(decision):
+                op.say(*said)
+            else:
+                tournament.run(command(tournament.state, note))
+    backlog.finish(tournament_id)

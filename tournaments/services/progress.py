@@ -5,18 +5,14 @@ from django.utils import timezone
 from duels.rules.span import Span
 from duels.services import outages
 from duels.services.chores import Chore
-from ledger import store
-from ledger.locks import writing
+from ledger import backlog, store
 from tournaments import models
-from tournaments.projections import TOURNAMENTS
-from tournaments.rules import commands, director
+from tournaments.rules import commands
 from tournaments.rules.progress import wanting_duels, wants_pairing
 from tournaments.rules.tournament import Tournament
 from tournaments.services import setup, writer
 
-# Each step reads and writes the whole tournament, so fewer would be slow; more would keep players waiting.
-DUELS_OPENED_PER_STEP = 200
-DUELS_RECORDED_PER_STEP = 500
+DUELS_OPENED_PER_STEP = 100  # in one transaction, which on SQLite holds up every player
 
 _moving = Chore("move on tournament")
 
@@ -30,29 +26,26 @@ def move_all_on() -> None:
 
 def step(tournament_id: str) -> bool:
     """Whether there was anything to do."""
-    with writing():
-        tournament = writer.LockedTournament(tournament_id)
-        done = tournament.record_ended_duels(DUELS_RECORDED_PER_STEP)
-        done += tournament.run(_next_command(tournament.state))
-    return _pair_round(tournament_id) if wants_pairing(tournament.state) else bool(done)
+    if backlog.streams([tournament_id]):
+        backlog.write_next(tournament_id)
+        return True
+    has_recorded = writer.record_some(tournament_id)
+    if backlog.streams([tournament_id]):
+        return True
+    return bool(writer.run_ahead(tournament_id, _next_command)) or has_recorded
 
 
 def _next_command(t: Tournament) -> commands.Command:
     if t.status == "cancelled":
         return commands.VoidLeftovers()
-    if t.status == "open" and (starts_at := t.definition.starts_at):
+    if t.status == "open" and (starts_at := t.definition.starts_at) and starts_at <= timezone.now():
         return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
-    return commands.OpenDuels(tuple(store.new_id() for _ in wanting_duels(t)[:DUELS_OPENED_PER_STEP]))
-
-
-def _pair_round(tournament_id: str) -> bool:
-    """Outside any transaction, since pairing thousands takes most of a second."""
-    head = store.read(TOURNAMENTS, tournament_id)
-    decided = director.decide(head.state, commands.PairRound(), timezone.now())
-    with writing():
-        return writer.LockedTournament(tournament_id).append_if_unchanged(head.version, decided)
+    if wants_pairing(t):
+        return commands.PairRound()
+    return commands.OpenDuels(tuple(store.new_id() for _ in wanting_duels(t, slice(DUELS_OPENED_PER_STEP))))
 
 
 def _with_work() -> list[str]:
     due = models.Tournament.objects.filter(due_at__lte=timezone.now()).values_list("id", flat=True)
-    return sorted({*due, *writer.ended_duels().values_list("tournament_id", flat=True).distinct()})
+    ended = writer.ended_duels().values_list("tournament_id", flat=True).distinct()
+    return sorted({*due, *ended, *backlog.streams()})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 
 from django.utils import timezone
 
@@ -19,7 +20,7 @@ from duels.services.operations import operation
 from tournaments import selectors
 from tournaments.rules import commands, events
 from tournaments.services import progress
-from tournaments.services.operated import OperatedTournament, operating
+from tournaments.services.operated import OperatedTournament, entrants_of, operate, operating
 
 
 def rule(
@@ -27,8 +28,8 @@ def rule(
 ) -> None:
     """No winner means a draw."""
     tournament_id, key = selectors.split_match_id(match_id)
-    with operating(tournament_id, "Rule on a match", by, reason, needs_reason=True) as tournament:
-        tournament.run(commands.Rule(key, id_of(winner), tournament.op.note, cascade))
+    ruling = partial(commands.Rule, key, id_of(winner), cascade=cascade)
+    operate(tournament_id, "Rule on a match", by, lambda t, note: ruling(note), reason, needs_reason=True)
 
 
 def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = False) -> None:
@@ -47,7 +48,7 @@ def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str)
     with operation("Extend a clock", by, reason, about=about, needs_reason=True) as op:
         duel = OperatedDuel(op, duel_id)
         if tournament_id := duel.state.tournament:
-            op.concerns(selectors.state(tournament_id).entries)
+            op.concerns(entrants_of(tournament_id))
         duel.run(duel_commands.Extend(seconds, op.note))
 
 

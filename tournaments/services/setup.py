@@ -13,13 +13,14 @@ from duels.rules.refusals import Invalid
 from duels.services.operations import operation
 from ledger import store
 from ledger.locks import writing
+from tournaments.models import Entrant
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, events
 from tournaments.rules.definition import Definition
 from tournaments.rules.parsing import parse
 from tournaments.rules.tournament import Tournament
 from tournaments.services import descriptions
-from tournaments.services.operated import operating
+from tournaments.services.operated import operate, operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
 
@@ -63,8 +64,9 @@ def merged(old: dict[str, Any], given: object) -> object:
 
 
 def start(*, tournament_id: str, by: Player | None) -> None:
-    with operating(tournament_id, "Start a tournament", by) as tournament:
-        tournament.run(commands.Start(seeding_order(tournament.state), id_of(by)))
+    operate(
+        tournament_id, "Start a tournament", by, lambda t, note: commands.Start(seeding_order(t), id_of(by))
+    )
 
 
 def seeding_order(t: Tournament) -> tuple[int, ...]:
@@ -73,7 +75,8 @@ def seeding_order(t: Tournament) -> tuple[int, ...]:
         # By the site's secret key: a preview shows the real draw, and nobody can draw again for a better one.
         order.sort(key=lambda player: salted_hmac(__name__, f"{t.id} {player}", algorithm="sha256").digest())
     elif t.definition.seeding == "rating":
-        changes = dict(Tally.objects.filter(player_id__in=order).values_list("player_id", "mu_change"))
+        tallies = Tally.objects.filter(player__in=Entrant.objects.filter(tournament=t.id).values("player_id"))
+        changes = dict(tallies.values_list("player_id", "mu_change"))
         order.sort(key=lambda player: -changes.get(player, 0))
     return tuple(order)
 

@@ -1,29 +1,44 @@
-"""The one write path for tournaments: lock, record what has ended, decide, append, and open or void duels."""
+"""The one write path for tournaments: decide, lock, append, and open or void duels.
 
-from collections.abc import Iterator, Sequence
+A command is decided ahead, with no lock, where it can be: one that touches the whole field takes seconds,
+and on SQLite any transaction holds up every player. If the tournament has changed by the time it is locked,
+the command is decided again.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from functools import reduce
+from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from duels import selectors as duel_selectors
 from duels import tallies
 from duels.models import Seat
 from duels.players.models import Player
-from duels.projections import DUELS
 from duels.rules import commands as duel_commands
-from duels.rules.duel import Duel
-from duels.services import outages
+from duels.rules.refusals import Refusal
 from duels.services import writer as duel_writer
-from ledger import store
-from ledger.locks import writing
+from ledger import backlog, store
+from ledger.locks import reading, turn_at, writing
 from tournaments.models import OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
 from tournaments.rules.tournament import Tournament, evolve
+from tournaments.services import reports
+
+DUELS_RECORDED_PER_STEP = 200
+CommandFor = Callable[[Tournament], commands.Command]
+
+
+class Decision(NamedTuple):
+    """What a command does to the tournament as it was read. With no events, there is no plan."""
+
+    events: list[events.Event]
+    before: Tournament
+    after: Tournament
+    plan: backlog.Plan | None
 
 
 class LockedTournament:
@@ -31,6 +46,9 @@ class LockedTournament:
 
     def __init__(self, tournament_id: str) -> None:
         self._head = store.lock(TOURNAMENTS, tournament_id)
+        if backlog.streams([tournament_id]):  # rare, since writers finish it before they lock
+            backlog.finish(tournament_id)
+            self._head = store.lock(TOURNAMENTS, tournament_id)
         self.now = timezone.now()
 
     @property
@@ -40,23 +58,36 @@ class LockedTournament:
     def run(self, command: commands.Command) -> list[events.Event]:
         decided = director.decide(self.state, command, self.now)
         # Whether a duel may be voided can depend on whether it is started, which only its lock can settle.
-        duels = {duel_id: duel_writer.lock(duel_id) for duel_id in sorted(_struck(decided))}
+        duels = _lock_struck(decided)
         if started := {duel_id for duel_id, duel in duels.items() if duel.state.games}:
             decided = director.decide(self.state, command, self.now, started)
         self._void(_struck(decided), duels)
         self._head.append(decided, self.now)
-        self._open([event for event in decided if isinstance(event, events.DuelAssigned)])
+        self._open(self.state, decided)
         return decided
 
+    def carry_out(self, decision: Decision) -> bool:
+        """False, with nothing done, if it is out of date. Otherwise it is the last use of this object."""
+        assert decision.plan
+        is_current = decision.plan.version == self._head.version
+        duels = _lock_struck(decision.events) if is_current else {}
+        if not is_current or any(duel.state.games for duel in duels.values()):
+            decision.plan.discard()
+            return False
+        self._void(_struck(decision.events), duels)
+        decision.plan.commit(self._head)
+        self._open(decision.after, decision.events)
+        return True
+
     def append_if_unchanged(self, version: int, decided: Sequence[events.Event]) -> bool:
-        """For what was too slow to decide under the lock, and touches no duel."""
+        """For events that were decided elsewhere, and touch no duel."""
         if is_unchanged := self._head.version == version:
             self._head.append(decided, self.now)
         return is_unchanged
 
     def record_ended_duels(self, limit: int | None = None) -> list[events.Event]:
-        reports = _reports(self.state.id, limit)
-        return self.run(commands.Record(reports)) if reports else []
+        ended = reports.of_ended_duels(self.state.id, limit)
+        return self.run(commands.Record(ended)) if ended else []
 
     def _void(self, struck: dict[str, events.DuelStruck], duels: dict[str, duel_writer.LockedDuel]) -> None:
         tallies.lock(player for duel_id in struck for player in duels[duel_id].state.players)
@@ -66,15 +97,16 @@ class LockedTournament:
             if duel.state.status != "cancelled":
                 duel.run(duel_commands.Void(event.note))
 
-    def _open(self, assigned: Sequence[events.DuelAssigned]) -> None:
-        t = self.state
+    def _open(self, t: Tournament, decided: Sequence[events.Event]) -> None:
+        matches = t.matches_named(event.match for event in decided if isinstance(event, events.DuelAssigned))
+        seated = [player for match in matches for player in match.seated]
+        bots = set(Player.objects.filter(id__in=seated, is_bot=True).values_list("id", flat=True))
         rules = t.definition.duel_rules(settings.RULES)
-        bots = set(Player.objects.filter(is_bot=True).values_list("id", flat=True)) if assigned else set()
-        for event in assigned:
-            players = tuple(t.matches[event.match].seated)
+        for match in matches:
+            players = tuple(match.seated)
             duel_writer.create(
                 duel_commands.Open(
-                    event.duel, rules, players, rated=bots.isdisjoint(players), tournament=t.id
+                    match.duels[-1], rules, players, rated=bots.isdisjoint(players), tournament=t.id
                 )
             )
 
@@ -84,23 +116,87 @@ class PreviewedTournament:
 
     def __init__(self, tournament_id: str) -> None:
         self.state = store.read(TOURNAMENTS, tournament_id).state
+        if backlog.streams([tournament_id]):
+            raise Refusal(
+                "wrong_status", "This tournament is storing a big step. Try again in a few seconds."
+            )
         self.now = timezone.now()
-        open_duels = OpenDuel.objects.filter(tournament=tournament_id).values("duel_id")
-        started = Seat.objects.filter(duel__in=open_duels).exclude(started_at=None)
-        self._started = set(started.values_list("duel_id", flat=True))
 
     def run(self, command: commands.Command) -> list[events.Event]:
-        decided = director.decide(self.state, command, self.now, self._started)
+        decided = director.decide(self.state, command, self.now)
+        seats = Seat.objects.filter(duel__in=list(_struck(decided))).exclude(started_at=None)
+        if started := set(seats.values_list("duel_id", flat=True)):
+            decided = director.decide(self.state, command, self.now, started)
         self.state = reduce(evolve, decided, self.state)
         return decided
 
     def record_ended_duels(self) -> None:
-        self.run(commands.Record(_reports(self.state.id)))
+        self.run(commands.Record(reports.of_ended_duels(self.state.id)))
+
+
+@contextmanager
+def decided_ahead(tournament_id: str, command_for: CommandFor) -> Iterator[Decision]:
+    """The block locks the tournament and carries it out, which for a long decision leaves a backlog."""
+    with turn_at(tournament_id):
+        while not (decision := _decide(tournament_id, command_for)):
+            backlog.finish(tournament_id)
+        if decision.plan:
+            decision.plan.stage()
+        try:
+            yield decision
+        except Refusal:
+            if decision.plan:
+                decision.plan.discard()
+            raise
+
+
+def _decide(tournament_id: str, command_for: CommandFor) -> Decision | None:
+    """None while an earlier decision is half written."""
+    with reading():
+        head, now = store.read(TOURNAMENTS, tournament_id), timezone.now()
+        if backlog.streams([tournament_id]):
+            return None
+        before = head.state.copy()
+        decided = director.decide(before, command_for(before), now)
+        plan = backlog.plan(head, decided, now) if decided else None
+        return Decision(decided, before, head.state, plan)
+
+
+def run_ahead(tournament_id: str, command_for: CommandFor) -> list[events.Event]:
+    with decided_ahead(tournament_id, command_for) as decision:
+        if not decision.events:
+            return []
+        with writing():
+            tournament = LockedTournament(tournament_id)
+            return (
+                decision.events
+                if tournament.carry_out(decision)
+                else tournament.run(command_for(tournament.state))
+            )
+
+
+def record_some(tournament_id: str) -> bool:
+    """Whether any duel that had ended was recorded."""
+
+    def record(t: Tournament) -> commands.Record:
+        return commands.Record(reports.of_ended_duels(t.id, DUELS_RECORDED_PER_STEP))
+
+    return ended_duels().filter(tournament=tournament_id).exists() and bool(run_ahead(tournament_id, record))
+
+
+def catch_up(tournament_id: str) -> None:
+    """Before a transaction, so that it finds little left to do."""
+    if not store.is_id(tournament_id):
+        raise store.NoSuchStream(TOURNAMENTS.name, tournament_id)
+    backlog.finish(tournament_id)
+    while record_some(tournament_id):
+        backlog.finish(tournament_id)
 
 
 @contextmanager
 def changing(tournament_id: str) -> Iterator[LockedTournament]:
     """One transaction on one tournament, which first learns of every duel that has ended."""
+    catch_up(tournament_id)
     with writing():
         tournament = LockedTournament(tournament_id)
         tournament.record_ended_duels()
@@ -114,34 +210,17 @@ def run(tournament_id: str, command: commands.Command) -> None:
 
 def preview(tournament_id: str, command: commands.Command) -> list[events.Event]:
     """What a command would do, or its refusal, with nothing locked or changed."""
-    return PreviewedTournament(tournament_id).run(command)
+    with reading():
+        return PreviewedTournament(tournament_id).run(command)
 
 
 def ended_duels() -> QuerySet[OpenDuel]:
-    return OpenDuel.objects.filter(duel__status__in=("finished", "cancelled"))
-
-
-def _reports(tournament_id: str, limit: int | None = None) -> tuple[commands.DuelReport, ...]:
-    ended = ended_duels().filter(tournament_id=tournament_id).order_by("duel_id")
-    duels = store.read_states(DUELS, ended.values_list("duel_id", flat=True)[:limit])
-    if not duels:
-        return ()
-    swept_at = duel_selectors.last_sweep()  # before any outage is looked for, or one could slip between
-    reports = [_report(duel) for _, duel in sorted(duels.items())]
-    return tuple(r for r in reports if r.hit_by_outage or not _is_ahead_of_sweep(duels[r.duel], swept_at))
+    return OpenDuel.objects.filter(is_over=True)
 
 
 def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:
     return {event.duel: event for event in decided if isinstance(event, events.DuelStruck)}
 
 
-def _is_ahead_of_sweep(duel: Duel, swept_at: datetime | None) -> bool:
-    """A clock that ran out since the last sweep did so in a gap that may yet grow into an outage."""
-    return swept_at is not None and any(clock.until > swept_at for clock in duel.clocks_run_out)
-
-
-def _report(duel: Duel) -> commands.DuelReport:
-    first, second = duel.players
-    scores = (duel.score_of(first), duel.score_of(second)) if duel.status == "finished" else None
-    missed = duel.no_shows[0].window if duel.no_shows else None
-    return commands.DuelReport(duel.id, scores, missed, outages.overlap(duel.clocks_run_out))
+def _lock_struck(decided: Sequence[events.Event]) -> dict[str, duel_writer.LockedDuel]:
+    return {duel_id: duel_writer.lock(duel_id) for duel_id in sorted(_struck(decided))}

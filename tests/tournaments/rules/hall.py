@@ -38,9 +38,12 @@ class Hall:
         self.t = reduce(evolve, events, self.t)
         return events
 
+    def decide(self, command, started=frozenset()):
+        return director.decide(self.t, command, self.now, started)
+
     def do(self, command):
         """A command, and then whatever the worker would do."""
-        events = self.apply(director.decide(self.t, command, self.now, self.started))
+        events = self.apply(self.decide(command, self.started))
         while self._work():
             pass
         return events
@@ -48,7 +51,7 @@ class Hall:
     def _work(self):
         ids = tuple(next(self._ids) for _ in range(len(self.t.entries) // 2))
         commands = (c.PairRound(), c.OpenDuels(ids), c.VoidLeftovers())
-        return sum(len(self.apply(director.decide(self.t, command, self.now))) for command in commands)
+        return sum(len(self.apply(self.decide(command))) for command in commands)
 
     def wait(self, seconds):
         self.now += timedelta(seconds=seconds)

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules.definition import StagePlan
-from tournaments.rules.formats.format import FormatRules, gettext_noop
+from tournaments.rules.formats.format import FormatRules, gettext_noop, whenever_ready
 from tournaments.rules.formats.knockout import (
     BYES_EXPLAINED,
     Round,
     fed_round,
     first_round,
+    how_far,
     losers_of,
     winners_of,
 )
-from tournaments.rules.formats.knockout import table as table
+from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import knockout_rounds
 from tournaments.rules.tournament import Tournament
 
@@ -50,7 +51,7 @@ def _crossed(dropping: list[e.Feed], round: int) -> list[e.Feed]:
 
 def reset(t: Tournament) -> Round:
     """The final over again, if the losers' champion has won it: the other has lost only once."""
-    final = t.matches_of(t.stage)[-1]
+    [final] = t.last_matches(1)
     if t.stage.plan.reset and final.round == 1 and final.winner == final.players[1] and t.is_in(final.loser):
         feeds = [e.Feed("loser", final.key), e.Feed("winner", final.key)]
         return fed_round(final.stage, "final", 2, final.depth, feeds)
@@ -70,9 +71,9 @@ FORMAT = FormatRules(
     brackets=("winners", "losers", "final"),
     rounds=rounds,
     lay_out=lay_out,
-    playable=lambda unfinished: unfinished,
+    playable=whenever_ready,
     follow_up=reset,
-    table=table,
+    level=how_far,
     name=gettext_noop("Double elimination"),
     explain=_explain,
 )

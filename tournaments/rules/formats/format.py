@@ -1,13 +1,14 @@
 """All that the rest of the code may ask of a format. Nothing outside this folder names one."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
+from tournaments.rules import indexes, keyed
 from tournaments.rules.definition import StagePlan
 from tournaments.rules.match import Match
-from tournaments.rules.tournament import Stage, Tournament
+from tournaments.rules.state import Order, StageLine, Tournament
 
 
 def gettext_noop(text: str) -> str:
@@ -15,11 +16,22 @@ def gettext_noop(text: str) -> str:
     return text
 
 
-def round_by_round(unfinished: Sequence[Match]) -> list[Match]:
+def whenever_ready(t: Tournament) -> list[Match]:
+    return t.matches_that_are("ready")
+
+
+def round_by_round(t: Tournament) -> list[Match]:
+    ready, earliest = t.matches_that_are("ready", slice(1)), t.first_unfinished()
+    if not ready or not earliest or ready[0].round > earliest.round:
+        return []
+    round = keyed.find(t.matches, indexes.MATCHES_BY_ROUND, earliest.round).values()
+    waiting = [match for match in round if match.phase == "ready"]
     # A void can reopen an earlier round while its players are busy in a later one.
-    round = min(match.round for match in unfinished)
-    busy = {player for match in unfinished if match.opens_at for player in match.players}
-    return [match for match in unfinished if match.round == round and busy.isdisjoint(match.players)]
+    called = [*t.matches_that_are("called"), *t.matches_that_are("playing")]
+    if any(match.round < earliest.round for match in called):
+        return []
+    busy = {player for match in called for player in match.players}
+    return [match for match in waiting if busy.isdisjoint(match.players)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,8 +52,8 @@ class FormatRules:
 
     lay_out: Callable[[int, StagePlan, Sequence[PlayerId]], list[e.Event]]
     """The stage, and every match that can be known before it is played."""
-    playable: Callable[[Sequence[Match]], Iterable[Match]] = round_by_round
-    """Of the unfinished matches, those that may be called once they have their players."""
+    playable: Callable[[Tournament], Iterable[Match]] = round_by_round
+    """Of the matches that have their players, those to call now."""
     wants_pairing: Callable[[Tournament], bool] = lambda t: False
     pair: Callable[[Tournament], Sequence[e.MatchMade]] = lambda t: ()
     """It may be slow, since the worker asks with no lock held. If it gives none, the stage closes."""
@@ -54,8 +66,17 @@ class FormatRules:
 
     # Its standings
 
-    table: Callable[[Tournament, Stage], list[e.Line]]
-    """Best first."""
+    with_tiebreaks: Callable[[Tournament, Mapping[PlayerId, StageLine]], Iterable[StageLine]] = (
+        lambda t, changed: changed.values()
+    )
+    """Given the lines that a match has changed, those and any others whose tie-breaks change with them.
+
+    The tournament still has the old lines.
+    """
+    level: Callable[[Tournament, StageLine], Order] = lambda t, line: ()
+    """If players can share a rank, what decides it."""
+    order: Callable[[e.Line], Order] = lambda line: line.last_tiebreaks
+    """What orders the table, or each level of it."""
     tiebreaks: Callable[[e.Line], dict[str, float]] = lambda line: {}
     """Its own, in the order they apply. Average score and seed follow them in every format."""
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
-from tournaments.rules import lines
 from tournaments.rules.formats.format import gettext_noop
+from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import bracket_slots
-from tournaments.rules.tournament import Stage, Tournament
+from tournaments.rules.state import Order, StageLine, Tournament
 
 Round = list[e.MatchMade]
 BYES_EXPLAINED = gettext_noop(
@@ -47,19 +45,11 @@ def losers_of(matches: Round) -> list[e.Feed]:
     return [e.Feed("loser", made.match) for made in matches]
 
 
-def table(t: Tournament, stage: Stage) -> list[e.Line]:
-    """Those who went out in the same round share a rank, and those still in share the first."""
-    matches = t.matches_of(stage)
-    reached = dict.fromkeys(stage.seeds, (False, 0, False))  # still in, depth, won there
-    for match in matches:
-        for player in match.seated:
-            still_in = not match.decided_by and match.bracket != "third_place" and t.is_in(player)
-            reached[player] = (True, 0, False) if still_in else (False, match.depth, match.winner == player)
-    by_tiebreaks = sorted(lines.count(stage, matches).values(), key=lambda line: line.last_tiebreaks)
-    ranks: dict[tuple[bool, int, bool], int] = {}
-    return [
-        replace(line, rank=ranks.setdefault(reached[line.player], position))
-        for position, line in enumerate(
-            sorted(by_tiebreaks, key=lambda line: reached[line.player], reverse=True), start=1
-        )
-    ]
+def how_far(t: Tournament, kept: StageLine) -> Order:
+    """Those still in share the first rank, and those who went out in the same round share theirs."""
+    if not kept.matches:
+        return 0, 0, 0
+    match, player = t.matches[kept.matches[-1]], kept.line.player
+    if not match.decided_by and match.bracket != "third_place" and t.is_in(player):
+        return -1, 0, 0
+    return 0, -match.depth, -(match.winner == player)

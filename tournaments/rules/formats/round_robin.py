@@ -1,7 +1,7 @@
 """Round robin: everyone meets everyone in their group."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,8 +10,9 @@ from tournaments.rules import events as e
 from tournaments.rules import lines
 from tournaments.rules.definition import MAX_GROUP, StagePlan
 from tournaments.rules.formats.format import FormatRules, gettext_noop
+from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import snake
-from tournaments.rules.tournament import Stage, Tournament
+from tournaments.rules.state import Order, StageLine, Tournament
 
 
 def rounds(plan: StagePlan, players: int) -> int:
@@ -44,30 +45,35 @@ def _circle(group: Sequence[PlayerId]) -> Iterator[list[e.Pair]]:
         ring = [ring[0], ring[-1], *ring[1:-1]]
 
 
-def table(t: Tournament, stage: Stage) -> list[e.Line]:
-    matches = t.matches_of(stage)
-    counted = lines.count(stage, matches)
-    among_level: Counter[PlayerId] = Counter()
-    for match in matches:
-        if len({counted[player].halves for player in match.seated}) == 1:
-            among_level.update({player: lines.halves_won(match, player) for player in match.seated})
-
-    def ranked(group: Sequence[PlayerId]) -> list[e.Line]:
-        found = (replace(counted[player], head_to_head_halves=among_level[player]) for player in group)
-        return lines.numbered(
-            sorted(found, key=lambda line: (-line.halves, -line.head_to_head_halves, line.last_tiebreaks))
+def _with_places(t: Tournament, changed: Mapping[PlayerId, StageLine]) -> Iterable[StageLine]:
+    """A result can change the head-to-head points and the place of anyone in its group."""
+    if all(kept.line == t.lines[kept.stage, player].line for player, kept in changed.items()):
+        return changed.values()
+    one = next(iter(changed.values()))
+    group = t.lines_of(one.met, one.stage) | dict(changed)
+    level: dict[int, list[PlayerId]] = defaultdict(list)
+    for player, kept in group.items():
+        level[kept.line.halves].append(player)
+    found = [
+        replace(
+            kept.line, head_to_head_halves=sum(kept.met.get(other, 0) for other in level[kept.line.halves])
         )
-
-    return across_groups(line for group in stage.groups for line in ranked(group))
+        for kept in group.values()
+    ]
+    found.sort(key=lambda line: (-line.halves, -line.head_to_head_halves, line.last_tiebreaks))
+    placed = {line.player: line for line in lines.numbered(found)}
+    return [
+        replace(kept, line=placed[p]) for p, kept in group.items() if p in changed or placed[p] != kept.line
+    ]
 
 
 def across_groups(found: Iterable[e.Line]) -> list[e.Line]:
-    """By place, then by match points per match, since groups may differ in size."""
+    return sorted(found, key=_by_place)
 
-    def per_match(line: e.Line) -> float:
-        return line.halves / (line.wins + line.draws + line.losses or 1)
 
-    return sorted(found, key=lambda line: (line.rank, -per_match(line), line.last_tiebreaks))
+def _by_place(line: e.Line) -> Order:
+    """Then by match points per match, since groups may differ in size."""
+    return line.rank, -line.halves / (line.wins + line.draws + line.losses or 1), *line.last_tiebreaks
 
 
 def _explain(plan: StagePlan) -> Iterator[str]:
@@ -87,7 +93,8 @@ FORMAT = FormatRules(
     largest_group=MAX_GROUP,
     rounds=rounds,
     lay_out=lay_out,
-    table=table,
+    with_tiebreaks=_with_places,
+    order=_by_place,
     tiebreaks=lambda line: {"head_to_head": line.head_to_head_halves / 2},
     name=gettext_noop("Round robin"),
     explain=_explain,

@@ -5,9 +5,16 @@ from collections.abc import Iterator, Sequence
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules.definition import StagePlan
-from tournaments.rules.formats.format import FormatRules, gettext_noop
-from tournaments.rules.formats.knockout import BYES_EXPLAINED, fed_round, first_round, losers_of, winners_of
-from tournaments.rules.formats.knockout import table as table
+from tournaments.rules.formats.format import FormatRules, gettext_noop, whenever_ready
+from tournaments.rules.formats.knockout import (
+    BYES_EXPLAINED,
+    fed_round,
+    first_round,
+    how_far,
+    losers_of,
+    winners_of,
+)
+from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import knockout_rounds
 
 
@@ -45,8 +52,8 @@ FORMAT = FormatRules(
     brackets=("winners", "third_place"),
     rounds=rounds,
     lay_out=lay_out,
-    playable=lambda unfinished: unfinished,
-    table=table,
+    playable=whenever_ready,
+    level=how_far,
     name=gettext_noop("Knockout"),
     explain=_explain,
 )

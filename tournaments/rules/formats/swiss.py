@@ -1,17 +1,17 @@
 """Swiss: a fixed number of rounds, each between players with like scores who have not met."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
-from tournaments.rules import lines
+from tournaments.rules import indexes, keyed
 from tournaments.rules.definition import StagePlan
 from tournaments.rules.formats.format import FormatRules, gettext_noop
+from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import knockout_rounds
-from tournaments.rules.tournament import Stage, Tournament
+from tournaments.rules.state import Order, StageLine, Tournament
 
 # Matching takes cubic time, so a big field is paired in ranked blocks. In a block of 40 or more, with at most
 # 20 rounds, each player is still new to half the others, and then a full pairing always exists (Dirac).
@@ -38,56 +38,58 @@ def has_rounds_left(t: Tournament) -> bool:
     """Whether a Swiss stage is open, and its last round is yet to be paired."""
     if not t.is_under_way or t.stage.plan.format != "swiss":
         return False
-    return next(reversed(t.matches.values())).round < t.stage.rounds
+    return _rounds_paired(t) < t.stage.rounds
+
+
+def _rounds_paired(t: Tournament) -> int:
+    return len(t.stage.widths[""])
+
+
+def _is_complete(t: Tournament) -> bool:
+    still_in = t.entered if t.stage.number == 1 else len(t.still_in(t.stage.seeds))
+    return not has_rounds_left(t) or still_in < 2
 
 
 def next_round(t: Tournament) -> list[e.MatchMade]:
     """Nothing if every pairing would need a rematch or a second bye."""
-    matches = t.matches_of(t.stage)
-    met: dict[PlayerId, set[PlayerId | None]] = defaultdict(set)  # None for a bye
-    for match in matches:
-        for player in match.seated:
-            met[player].add(match.opponent_of(player))
-    ranked = [line for line in table(t, t.stage) if t.is_in(line.player)]
-    for bye in _bye_candidates(ranked, met):
-        if pairs := _pair([line for line in ranked if line.player != bye], met):
+    best_first = keyed.find(t.lines, indexes.LINES_BY_RANK, t.stage.number)
+    ranked = [best_first[t.stage.number, p] for p in t.still_in(player for _, player in best_first)]
+    for bye in _bye_candidates(ranked):
+        if pairs := _pair([kept for kept in ranked if kept.line.player != bye]):
             return _round(
-                t.stage.number, matches[-1].round + 1, pairs if bye is None else [*pairs, (bye, None)]
+                t.stage.number, _rounds_paired(t) + 1, pairs if bye is None else [*pairs, (bye, None)]
             )
     return []
 
 
-Met = Mapping[PlayerId, Set[PlayerId | None]]
-
-
-def _bye_candidates(ranked: Sequence[e.Line], met: Met) -> list[PlayerId | None]:
+def _bye_candidates(ranked: Sequence[StageLine]) -> list[PlayerId | None]:
     if len(ranked) % 2 == 0:
         return [None]
-    return [line.player for line in reversed(ranked) if None not in met[line.player]]
+    return [kept.line.player for kept in reversed(ranked) if not kept.has_had_bye]
 
 
-def _pair(ranked: Sequence[e.Line], met: Met) -> list[e.Pair]:
-    pairs = [pair for block in _blocks(ranked) for pair in _pair_block(block, met)]
+def _pair(ranked: Sequence[StageLine]) -> list[e.Pair]:
+    pairs = [pair for block in _blocks(ranked) for pair in _pair_block(block)]
     return pairs if 2 * len(pairs) == len(ranked) else []
 
 
-def _blocks(ranked: Sequence[e.Line]) -> Iterator[Sequence[e.Line]]:
+def _blocks(ranked: Sequence[StageLine]) -> Iterator[Sequence[StageLine]]:
     while len(ranked) >= BLOCK + SMALLEST_BLOCK:
         yield ranked[:BLOCK]
         ranked = ranked[BLOCK:]
     yield ranked
 
 
-def _pair_block(block: Sequence[e.Line], met: Met) -> list[e.Pair]:
+def _pair_block(block: Sequence[StageLine]) -> list[e.Pair]:
     """As many pairs as there can be, with the least sum of squared gaps in match points."""
     import rustworkx  # here, because with NumPy it takes memory in every process, and only the worker pairs
 
-    players, halves = [line.player for line in block], [line.halves for line in block]
+    players, halves = [kept.line.player for kept in block], [kept.line.halves for kept in block]
     ceiling = (halves[0] - halves[-1]) ** 2 + 1
     graph: rustworkx.PyGraph[PlayerId, int] = rustworkx.PyGraph()
     graph.add_nodes_from(players)
-    for i, player in enumerate(players):
-        known, mine = met[player], halves[i]
+    for i, kept in enumerate(block):
+        known, mine = kept.met, halves[i]
         graph.add_edges_from(
             [(i, j, ceiling - (mine - halves[j]) ** 2) for j in range(i) if players[j] not in known]
         )
@@ -95,24 +97,36 @@ def _pair_block(block: Sequence[e.Line], met: Met) -> list[e.Pair]:
     return [(players[i], players[j]) for i, j in sorted(map(sorted, matching))]
 
 
-def table(t: Tournament, stage: Stage) -> list[e.Line]:
-    matches = t.matches_of(stage)
-    counted = lines.count(stage, matches)
-    halves = {player: line.halves for player, line in counted.items()}
-    buchholz: Counter[PlayerId] = Counter()
-    sonneborn_berger: Counter[PlayerId] = Counter()
-    for match in matches:
-        first, second = match.players
-        if first is not None and second is not None:  # one's own bye adds to neither
-            for player, opponent in ((first, second), (second, first)):
-                buchholz[player] += halves[opponent]
-                sonneborn_berger[player] += halves[opponent] * lines.halves_won(match, player)
-    found = [
-        replace(line, buchholz_halves=buchholz[player], sonneborn_berger_quarters=sonneborn_berger[player])
-        for player, line in counted.items()
-    ]
-    found.sort(key=lambda x: (-x.halves, -x.buchholz_halves, -x.sonneborn_berger_quarters, x.last_tiebreaks))
-    return lines.numbered(found)
+def _with_tiebreaks(t: Tournament, changed: Mapping[PlayerId, StageLine]) -> Iterable[StageLine]:
+    """Buchholz sums the opponents' points. Sonneborn-Berger weighs each by the points won from them."""
+    found = dict(changed)
+
+    def add(kept: StageLine, buchholz: int, sonneborn_berger: int) -> None:
+        line = replace(
+            kept.line,
+            buchholz_halves=kept.line.buchholz_halves + buchholz,
+            sonneborn_berger_quarters=kept.line.sonneborn_berger_quarters + sonneborn_berger,
+        )
+        found[line.player] = replace(kept, line=line)
+
+    for player, new in changed.items():
+        old = t.lines[new.stage, player]
+        # First what the match itself has changed, at the opponent's points from before it.
+        for opponent, won in new.met.items() - old.met.items():
+            halves = t.lines[new.stage, opponent].line.halves
+            add(
+                found[player], 0 if opponent in old.met else halves, halves * (won - old.met.get(opponent, 0))
+            )
+        # Then the points that the player has gained, which count for all who have met them.
+        if gain := new.line.halves - old.line.halves:
+            for opponent, kept in t.lines_of(new.met, new.stage).items():
+                kept = found.get(opponent, kept)
+                add(kept, gain, gain * kept.met[player])
+    return found.values()
+
+
+def _order(line: e.Line) -> Order:
+    return -line.halves, -line.buchholz_halves, -line.sonneborn_berger_quarters, *line.last_tiebreaks
 
 
 def _tiebreaks(line: e.Line) -> dict[str, float]:
@@ -133,11 +147,12 @@ FORMAT = FormatRules(
     options=("rounds",),
     rounds=rounds,
     lay_out=lay_out,
-    wants_pairing=lambda t: has_rounds_left(t) and not t.unfinished(),
+    wants_pairing=lambda t: has_rounds_left(t) and not t.first_unfinished(),
     pair=next_round,
-    is_complete=lambda t: not has_rounds_left(t) or sum(map(t.is_in, t.stage.seeds)) < 2,
+    is_complete=_is_complete,
     takes_entries=has_rounds_left,
-    table=table,
+    with_tiebreaks=_with_tiebreaks,
+    order=_order,
     tiebreaks=_tiebreaks,
     name=gettext_noop("Swiss"),
     explain=_explain,

@@ -1,0 +1,1 @@
+"""Keeping a tournament's state as a small head and keyed rows."""

@@ -1,0 +1,32 @@
+"""Marking the open duels that are over, so that finding a new result does not mean looking at them all."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from ledger import sql
+from ledger.chain import Fault
+from ledger.locks import writing
+from tournaments.models import OpenDuel
+
+_DUEL_IS_OVER = Q(duel__status__in=("finished", "cancelled"))
+
+
+def mark(*, duel_id: str, **_: Any) -> None:
+    sql.execute("UPDATE tournaments_openduel SET is_over = TRUE WHERE duel_id = ?", [duel_id])
+
+
+def check() -> Iterator[Fault]:
+    for tournament, duel in _mismarked().values_list("tournament_id", "duel_id"):
+        yield Fault(tournament, None, f"tournaments_openduel is wrong about whether duel {duel} is over.")
+
+
+def rebuild() -> int:
+    with writing():
+        wrong = _mismarked()
+        return wrong.filter(is_over=True).update(is_over=False) + wrong.update(is_over=True)
+
+
+def _mismarked() -> QuerySet[OpenDuel]:
+    return OpenDuel.objects.filter(Q(_DUEL_IS_OVER, is_over=False) | Q(~_DUEL_IS_OVER, is_over=True))
