@@ -1,0 +1,176 @@
+"""What a tournament of 50,000 costs against one of 500, and whether other players feel it.
+
+python -m benchmarks.field [--players 2000] [--part server|swiss|double|groups]
+
+The part `server` runs two web processes, with their rate limits on. `duelctl` enters the field from a roster,
+making its accounts. The worker pairs the last round of a Swiss and opens its duels. 16 visitors read its
+standings. Then 1,000 players check in at once, and obey Retry-After. All the while a bystander plays duels of
+their own, with 50 ms between moves. Memory is the highest resident size of any one process.
+
+The other parts compare two fields. Each has its own database and process, so a query that reads a whole table
+cannot hide. They take turns, and each figure is the median of seven runs, after one to warm up. Requests pass
+through all of Django, but no socket.
+
+- An entry and a check-in go to a full tournament of that format, which a few have left to make room.
+- A Swiss is in its last round. The pure rules play its earlier rounds, with random results. The double
+  elimination and the round robin are in their first. Every open duel is real. Both round robins are in groups
+  of 32, or 31 where the field does not divide, and the big one has 4,096 players.
+- A result is one `progress.step` after a real duel has ended. Its bytes are the write-ahead log's growth.
+- Every read comes straight after a new result, so no cache has it.
+- A live update is all that a web process reads and serialises for its watchers after one result.
+
+To save time, the big Swiss's earlier rounds are played on one core while `double` and `groups` use the other.
+Nothing else runs during `server`.
+"""
+
+import argparse
+import multiprocessing
+from contextlib import ExitStack, nullcontext, redirect_stdout
+from statistics import median
+
+import django
+
+from benchmarks.harness import Report, new_site, timed
+
+SMALL, BIG, BIG_IN_GROUPS = 500, 50_000, 4_096
+RUNS = 7
+PARTS = ("server", "swiss", "double", "groups")
+ENTERING = {"entry": "One entry", "check_in": "One check-in"}
+PLAYING = {
+    "result": "One result",
+    "live_update": "One live update",
+    "standings": "A page of standings",
+    "matches": "A page of matches",
+    "page": "The tournament page",
+    "own_page": "The same, for a player in mid-table",
+    "admin_page": "Its admin page",
+}
+WITHOUT_TARGET = {"last_standings": "The last page of standings", "last_matches": "The last page of matches"}
+
+
+class Child:
+    """A `Costs` in a process of its own, on a new site or else on this process's."""
+
+    def __init__(self, format, size, *, on_new_site=True):
+        processes = multiprocessing.get_context("spawn")
+        self.size, (self.pipe, theirs) = size, processes.Pipe()
+        self.process = processes.Process(target=obey, args=(theirs, format, size, on_new_site))
+        self.process.start()
+        theirs.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.pipe.close()
+        self.process.join()
+
+    def begin(self, method, *arguments):
+        self.pipe.send((method, arguments))
+
+    def finish(self):
+        return self.pipe.recv()
+
+    def do(self, method, *arguments):
+        self.begin(method, *arguments)
+        return self.finish()
+
+
+def obey(pipe, format, size, on_new_site):
+    with redirect_stdout(None), new_site() if on_new_site else nullcontext(django.setup()):
+        from benchmarks.field_costs import Costs
+
+        costs = Costs(format, size)
+        while True:
+            try:
+                method, arguments = pipe.recv()
+            except EOFError:
+                return
+            pipe.send(getattr(costs, method)(*arguments))
+
+
+def compare(report, small, big, titles, at_most=3):
+    for method, title in titles.items():
+        runs = [(small.do(method), big.do(method)) for _ in range(1 + RUNS)][1:]
+        few, many = (1_000 * median(seconds) for seconds in zip(*runs, strict=True))
+        report.figure(f"  {title}: {few:.1f} and {many:.1f} ms", many / few, "times", at_most=at_most)
+
+
+def compare_entering(report, title, small, big):
+    print(f"{title}, {small.size:,} against {big.size:,}", flush=True)
+    for field in (small, big):
+        field.do("make_room", 1 + RUNS)
+    compare(report, small, big, ENTERING)
+
+
+def compare_playing(report, small, big):
+    for field in (small, big):
+        field.do("sign_in")
+    compare(report, small, big, PLAYING)
+    compare(report, small, big, WITHOUT_TARGET, at_most=None)
+    written = [big.do("bytes_of_a_result") / 1_000 for _ in range(RUNS)]
+    report.figure("  One result writes", median(written), "kB", at_most=100)
+    report.figure("    at most", max(written), "kB")
+    size, name = max(field.do("largest_page") for field in (small, big))
+    report.figure(f"  The largest page: {name}", size / 1_000, "kB", at_most=300)
+
+
+def in_first_round(report, title, format, size):
+    with Child(format, SMALL) as small, Child(format, size) as big:
+        for field in (small, big):
+            field.do("announce")
+            field.do("fill")
+        compare_entering(report, title, small, big)
+        small.do("start")
+        report.figure("  Starting the big one and opening its duels", timed(lambda: big.do("start"))[0], "s")
+        compare_playing(report, small, big)
+
+
+def in_last_round(report, announced, playing, size):
+    with Child("swiss", SMALL) as small, Child("swiss", size, on_new_site=False) as big:
+        big.do("take_over", announced, playing)
+        for step in ("announce", "fill", "synthesise", "store"):
+            small.do(step)
+        for field in (small, big):
+            field.do("resume")
+        compare_entering(report, "Swiss", small, big)
+        compare_playing(report, small, big)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--players", type=int, default=BIG, help="in the big field (default: %(default)s)")
+    parser.add_argument("--part", choices=PARTS, action="append", help="may be repeated (default: all)")
+    options, report = parser.parse_args(), Report()
+    size, parts = options.players, options.part or PARTS
+    has_swiss = "server" in parts or "swiss" in parts
+    with new_site() as site:
+        from benchmarks.field_server import Server
+
+        server = Server(site, report, size) if "server" in parts else None
+        with ExitStack() as stack:  # the maker's memory is free again before anything of the Swiss is timed
+            if has_swiss:
+                maker = stack.enter_context(Child("swiss", size, on_new_site=False))
+                announced = maker.do("announce")
+                if server:
+                    server.enter_roster(announced)
+                else:
+                    maker.do("fill")
+                maker.begin("synthesise")
+            if "double" in parts:
+                in_first_round(report, "Double elimination", "double_elimination", size)
+            if "groups" in parts:
+                in_first_round(report, "Round robin in groups", "round_robin", min(size, BIG_IN_GROUPS))
+            if has_swiss:
+                report.figure("Setting up: playing the Swiss's earlier rounds", maker.finish(), "s")
+                seconds, playing = timed(lambda: maker.do("store"))
+                report.figure("Setting up: storing them", seconds, "s")
+        if server:
+            server.carry(announced, playing)
+        if "swiss" in parts:
+            in_last_round(report, announced, playing, size)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
