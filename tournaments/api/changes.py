@@ -1,6 +1,6 @@
 """A tournament as a subject of live streams. An update reads only the matches that have changed."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 
 from duels.services import players
 from duels.web.live.sources import Event, EventsByViewer, Parts, Source, event, versions
@@ -29,29 +29,27 @@ def _played_by(tournament_id: str, renamed: Set[int]) -> list[Event]:
     """A new name is no event of the tournament, so these matches are sent again when their names change."""
     if not renamed:
         return []
-    t = selectors.state(tournament_id)
-    played = {match.key: match for player in renamed for match in selectors.find_matches(t, player=player)}
-    return _shown(t, played.values())
+    with selectors.opened(tournament_id) as t:
+        lines = (line for stage in t.stages for line in t.lines_of(renamed, stage.number).values())
+        return _shown(t, t.matches_named(key for line in lines for key in line.matches))
 
 
 def _listed(tournament_id: str, start: int, stop: int) -> list[Event]:
-    t = selectors.state(tournament_id)
-    return _shown(t, selectors.find_matches(t)[start:stop])
+    with selectors.opened(tournament_id) as t:
+        return _shown(t, selectors.find_matches(t, slice(start, stop)))
 
 
 def _changed(tournament_id: str, after: int, until: int) -> list[Event]:
     rows = ledger_models.Event.objects.filter(
         stream_id=tournament_id, version__gt=after, version__lte=until, type__in=_ABOUT_A_MATCH
     )
-    named = (TOURNAMENTS.codec.decode(*row).match for row in rows.values_list("type", "data"))
-    if not (keys := set(named)):
-        return []
-    t = selectors.state(tournament_id)
-    return _shown(t, [match for match in t.matches.values() if match.key in keys])
+    keys = [TOURNAMENTS.codec.decode(*row).match for row in rows.values_list("type", "data")]
+    with selectors.opened(tournament_id) as t:
+        return _shown(t, t.matches_named(keys))
 
 
-def _shown(t: Tournament, matches: Iterable[Match]) -> list[Event]:
-    return [event("match", m, key=m.id, mark=m.players) for m in selectors.matches(t, list(matches))]
+def _shown(t: Tournament, matches: Sequence[Match]) -> list[Event]:
+    return [event("match", m, key=m.id, mark=m.players) for m in selectors.matches(t, matches)]
 
 
 TOURNAMENT = Source(
