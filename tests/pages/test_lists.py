@@ -13,7 +13,7 @@ from tests.helpers import duelctl
 from tests.tournaments.evening import Evening, wait
 from tests.tournaments.rules.hall import KNOCKOUT, LEAGUE, SWISS
 from tournaments import layout, selectors
-from tournaments.layout import parts
+from tournaments.layout import view
 from tournaments.pages import lists, lobby, profile, schedule
 from tournaments.rules import season
 
@@ -30,11 +30,13 @@ def _two_to_a_page(monkeypatch):
         profile: ["LISTED"],
         schedule: ["RUNS_LISTED", "PLAYERS_LISTED"],
         leaderboard: ["PLAYERS_ON_A_PAGE"],
-        layout: ["MAX_LINES"],
-        parts: ["MAX_LINES", "MAX_GROUPS", "MAX_MATCHES_IN_A_ROUND"],
     }.items():
         for name in names:
             monkeypatch.setattr(module, name, 2)
+    two = view.Limits(matches=2, lines=2, groups=2)
+    monkeypatch.setattr(view, "SMALL", two)
+    monkeypatch.setattr(layout, "ROOMY", view.Room(whole=2, page=two))
+    monkeypatch.setattr(layout, "PROJECTED", layout.ROOMY)
 
 
 def walk(client, path, pattern, name="page"):
@@ -137,10 +139,10 @@ def test_entrants(client, olga):
 )
 def test_every_match_can_be_reached(client, olga, stage, name, view):
     evening = Evening(olga, 8, stage)
-    first, second = map(set, walk(client, evening.path + view, MATCH, name))
+    first, *others = map(set, walk(client, evening.path + view, MATCH, name))
     playing = {match["id"] for match in evening.playing}
     assert not playing <= first
-    assert playing <= first | second
+    assert playing <= first.union(*others)
 
 
 def test_a_table_opens_at_the_player_searched_for(client, olga):

@@ -40,7 +40,10 @@ class Create(DefinitionForm):
 
     def prepare(self) -> None:
         self.fields.update(fields_in(""))
-        definition = self.subject and selectors.state(self.subject.id).definition
+        definition = None
+        if self.subject:
+            with selectors.opened(self.subject.id) as t:
+                definition = t.definition
         self.add_definition_fields(definition)
         if definition:
             self.watch_for_edits(definition.as_fields())
@@ -141,17 +144,18 @@ class Rule(TournamentDecision):
     DRAW = "="  # which no username can be
 
     def prepare(self) -> None:
-        t = selectors.state(self.subject.id)
-        match = t.matches.get((self.data.get("match") or self.initial.get("match", "")).partition("-")[2])
-        if match:
-            names = accounts.usernames(match.players)
+        key = (self.data.get("match") or self.initial.get("match", "")).partition("-")[2]
+        with selectors.opened(self.subject.id) as t:
+            match = t.matches.get(key) if key.isalnum() else None
+            if not match or match.stage > len(t.stages):
+                return
+            winners = [player for player in match.seated if may_win(t, match, player)]
             draw = [] if t.stages[match.stage - 1].plan.is_knockout else [(self.DRAW, "A draw")]
-            choices = [(names[p], names[p]) for p in match.seated if may_win(t, match, p)] + draw
-            about = f"{' v '.join(names[player] for player in match.seated)} ({match.title})."
-            about += "" if choices else " Both have left the tournament, so neither can win."
-            self.fields["winner"] = forms.ChoiceField(
-                choices=choices, widget=forms.RadioSelect, help_text=about
-            )
+        names = accounts.usernames(match.players)
+        choices = [(names[player], names[player]) for player in winners] + draw
+        about = f"{' v '.join(names[player] for player in match.seated)} ({match.title})."
+        about += "" if choices else " Both have left the tournament, so neither can win."
+        self.fields["winner"] = forms.ChoiceField(choices=choices, widget=forms.RadioSelect, help_text=about)
 
     def carry_out(self) -> None:
         data = self.cleaned_data

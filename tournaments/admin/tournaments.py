@@ -3,24 +3,21 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.http import content_disposition_header
 
 from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin, operator_of
-from duels.web.paging import page_of
 from duels.web.serving import served
 from tournaments import exports, layout, models, selectors
 from tournaments.admin import decisions as d
 from tournaments.admin.entering import UPLOAD, EnterPlayer, FillWithBots, ImportRoster
 from tournaments.admin.holding_up import holding_up
 from tournaments.admin.links import GetLinks, links_file
-from tournaments.exports import drawing
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
-
-ROWS = 100
 
 
 @admin.register(models.Tournament)
@@ -47,23 +44,35 @@ class TournamentAdmin(ConsoleAdmin):
         ]
 
     def page_context(self, request: HttpRequest, subject: models.Tournament) -> dict[str, Any]:
-        full, query = selectors.full(subject.id), request.GET.get("player", "")
-        player = layout.player_named(full, query)
-        entries = [e for e in drawing.with_starting_seeds(full.entries) if player in ("", e.player)]
-        return {
-            "t": full.tournament,
-            "longest": wording.duration(full.tournament.longest_seconds),
-            "formats": [layout.format_name(stage["format"]) for stage in full.tournament.stages],
+        sought = request.GET.get("player", "")[:200]
+        with selectors.opened(subject.id) as t:
+            shown, player = selectors.tournament(subject.id), selectors.player_named(t, sought)
+            query = layout.choices_in(request.GET, player.username if player else "")
+            context = {
+                "t": shown,
+                "may_rule": shown.status in RULED_STATUSES,
+                "is_unfinished": shown.status in UNFINISHED,
+                "in_admin": True,
+            }
+
+            def draw(room: layout.Room) -> str:
+                view = layout.View(t, query, room, player.pk if player else None)
+                parts = {
+                    "stages": layout.stages(view),
+                    "places": layout.places(view),
+                    "entries": layout.entries(view, "entries"),
+                }
+                return render_to_string("admin/console/board.html", context | parts)
+
+            board = layout.drawn_to_fit(draw, layout.ROOMY)
+        return context | {
+            "board": board,
+            "longest": wording.duration(shown.longest_seconds),
+            "formats": [layout.format_name(stage["format"]) for stage in shown.stages],
             "player": player,
-            "query": query,
-            "entries": page_of(entries.__getitem__, ROWS, request.GET, "entries"),
-            "stages": layout.stages(full, player, request.GET),
-            "places": layout.places(full, player, request.GET),
+            "query": sought,
             "holding_up": holding_up(request, subject.id, player),
             "log": sentences.latest_about("tournament", subject.id),
-            "may_rule": subject.status in RULED_STATUSES,
-            "is_unfinished": subject.status in UNFINISHED,
-            "in_admin": True,
         }
 
     def export_view(self, request: HttpRequest, object_id: str, what: str) -> HttpResponse:

@@ -1,20 +1,28 @@
-"""A tournament arranged for drawing as HTML, on the public pages and in the admin."""
+"""A tournament arranged for drawing as HTML, on the public pages and in the admin. It reads only that."""
 
 from tournaments.layout.cards import Card
-from tournaments.layout.finding import player_named
+from tournaments.layout.entrants import entries
 from tournaments.layout.overall import places
-from tournaments.layout.parts import MAX_LINES, Part, Round, StageLayout, stages
+from tournaments.layout.parts import Part, Round, StageLayout
+from tournaments.layout.staging import stage_layout, stages
 from tournaments.layout.titles import format_name, stage_title
+from tournaments.layout.view import PROJECTED, ROOMY, Room, View, choices_in, drawn_to_fit
 
 __all__ = [
-    "MAX_LINES",
+    "PROJECTED",
+    "ROOMY",
     "Card",
     "Part",
+    "Room",
     "Round",
     "StageLayout",
+    "View",
+    "choices_in",
+    "drawn_to_fit",
+    "entries",
     "format_name",
     "places",
-    "player_named",
+    "stage_layout",
     "stage_title",
     "stages",
 ]

@@ -6,13 +6,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from tournaments.rules.formats import FORMATS
-from tournaments.shapes import Match
 
 Plan = Mapping[str, Any]
-
-
-def is_knockout(plan: Plan) -> bool:
-    return FORMATS[plan["format"]].is_knockout
 
 
 def format_name(format: str) -> str:
@@ -39,13 +34,13 @@ def bracket_titles(plan: Plan) -> dict[str, str]:
     return {bracket: titles[bracket] for bracket in format.brackets}
 
 
-def round_title(plan: Plan, match: Match, last_round: int) -> str:
-    """Of the round that the match is in, where its bracket has `last_round` rounds."""
-    if match.bracket in ("losers", "final", "third_place") and last_round == 1:
+def round_title(plan: Plan, section: str, round: int, last_round: int) -> str:
+    """Of a round in a bracket or table that has `last_round` rounds."""
+    if section in ("losers", "final", "third_place") and last_round == 1:
         return ""
-    if FORMATS[plan["format"]].is_one_tree and not plan["advance"] and last_round - match.round < 3:
-        return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[last_round - match.round]
-    return _("Round %(number)s") % {"number": match.round}
+    if FORMATS[plan["format"]].is_one_tree and not plan["advance"] and last_round - round < 3:
+        return (_("Final"), _("Semi-finals"), _("Quarter-finals"))[last_round - round]
+    return _("Round %(number)s") % {"number": round}
 
 
 def tiebreak_name(tiebreak: str) -> str:

@@ -29,10 +29,10 @@ def explain(t: Tournament) -> dict[str, list[str]]:
 
 def _sizes(t: Tournament) -> Iterator[tuple[StagePlan, int, int]]:
     """Each stage's players and rounds: its own if it has opened, or else those of the present field."""
-    players = len(t.field)
+    players = t.players
     for index, plan in enumerate(t.definition.stages):
         if index < len(t.stages):
-            players, rounds = len(t.stages[index].seeds), t.stages[index].rounds
+            players, rounds = t.stages[index].size, t.stages[index].rounds
         else:
             rounds = plan.format_rules.rounds(plan, players) if players >= 2 else 0
         yield plan, players, rounds

@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 from msgspec import Struct
 
 from duels import selectors as duel_selectors
+from duels.players import accounts
 from duels.players.models import Player
 from duels.shapes import Duel
-from tournaments.pages.snapshot import Snapshot
+from tournaments import selectors, shapes
 from tournaments.rules.entries import takes_entries
-from tournaments.rules.formats import FORMATS
-from tournaments.shapes import Full, Match, Tournament
+from tournaments.rules.match import Match
+from tournaments.rules.tournament import Tournament
 
 Kind = Literal[
     "none",
@@ -50,25 +51,26 @@ class NextStep(Struct):
         return self.kind in STILL_IN
 
 
-def next_step(now: Snapshot, player: Player | None) -> NextStep:
-    t, entry = now.full.tournament, now.state.entries.get(player.pk) if player else None
-    name = player.username if player else ""
+def next_step(t: Tournament, player: Player | None) -> NextStep:
+    entry, starts_at = t.entries.get(player.pk) if player else None, t.definition.starts_at
     if t.status in ("finished", "cancelled"):
-        rank = next((line.rank for line in now.full.standings if line.player == name), None)
-        return NextStep("placed", rank=rank) if rank and t.status == "finished" else NextStep("none")
-    if not entry or entry.status != "entered":
-        return _outside(now, entry.status if entry else "")
+        lines = (
+            selectors.standings(t, player=player.pk) if player and entry and t.status == "finished" else []
+        )
+        return NextStep("placed", rank=lines[0].rank) if lines else NextStep("none")
+    if not player or not entry or entry.status != "entered":
+        return _outside(t, entry.status if entry else "")
     if t.status != "open":
-        return _under_way(now.full, name)
-    check_in_opens_at = now.state.definition.check_in_opens_at
+        return _under_way(t, player)
+    check_in_opens_at = t.definition.check_in_opens_at
     if not check_in_opens_at or entry.checked_in:
-        return NextStep("start", t.starts_at)
+        return NextStep("start", starts_at)
     if timezone.now() < check_in_opens_at:
         return NextStep("check_in_later", check_in_opens_at)
-    return NextStep("check_in", t.starts_at)
+    return NextStep("check_in", starts_at)
 
 
-def withdrawal_question(t: Tournament) -> str:
+def withdrawal_question(t: shapes.Tournament) -> str:
     if t.status != "open":
         return _("Withdraw, and forfeit all your remaining matches?")
     if t.entry == "staff":
@@ -80,43 +82,44 @@ def withdrawal_question(t: Tournament) -> str:
     return _("Withdraw from this tournament? You can enter again before the start, while there is room.")
 
 
-def _outside(now: Snapshot, left: str) -> NextStep:
-    t = now.full.tournament
-    if not takes_entries(now.state) or left == "disqualified":
+def _outside(t: Tournament, left: str) -> NextStep:
+    if not takes_entries(t) or left == "disqualified":
         return NextStep("out" if left else "none", left=left)
-    until = t.starts_at if t.status == "open" else None
-    if t.entry == "staff" and left != "dropped":
+    until = t.definition.starts_at if t.status == "open" else None
+    if t.definition.entry == "staff" and left != "dropped":
         return NextStep(
             "by_organisers" if t.status == "open" else "out" if left else "none", until, left=left
         )
     has_a_place = bool(left) and left != "dropped" and t.status != "open"
-    return NextStep("enter" if has_a_place or t.players < t.max_players else "full", until, left=left)
+    return NextStep("enter" if has_a_place or t.players < t.definition.capacity else "full", until, left=left)
 
 
-def _under_way(full: Full, name: str) -> NextStep:
-    mine = [match for match in full.matches if name in match.players and match.stage == len(full.stages)]
+def _under_way(t: Tournament, player: Player) -> NextStep:
+    mine = t.matches_played_by(player.pk, t.stage.number)
     to_come = [match for match in mine if not match.decided_by]
-    match = next((m for m in to_come if m.status == "playing" or m.opens_at), None)
-    opponent = next((other for other in match.players if other != name), None) if match else None
+    match = next((match for match in to_come if match.opens_at), None)
+    other = match.opponent_of(player.pk) if match else None
+    opponent = accounts.usernames([other])[other] if other else None
     if match and match.status == "playing":
         [duel] = duel_selectors.duels(match.duels[-1:])
         if duel.status == "active":
-            seat = duel.games.get(name, "")
+            seat = duel.games.get(player.username, "")
             return NextStep("duel", duel.start_by if seat == "waiting" else None, opponent, duel, seat)
-    if not to_come and _is_out(full, name, mine):
+    if not to_come and _is_out(t, player.pk, mine):
         return NextStep("out")
-    if full.tournament.status == "paused":
+    if t.status == "paused":
         return NextStep("paused")
-    if match and match.opens_at:
+    if match and not match.duels:
         return NextStep("break", match.opens_at, opponent)
     return NextStep("opponent" if to_come and None in to_come[0].players else "others")
 
 
-def _is_out(full: Full, name: str, played: list[Match]) -> bool:
+def _is_out(t: Tournament, player: int, played: list[Match]) -> bool:
     """Of a player with no match to come. In a table, more may yet be paired."""
-    line = next((line for line in full.stages[-1] if line.player == name), None)
-    plan = full.tournament.stages[len(full.stages) - 1]
-    if not line:
+    stage = t.stage
+    if not t.line_of(player, stage.number):
         return True
-    has_lost = bool(played) and played[-1].winner != name
-    return FORMATS[plan["format"]].is_knockout and has_lost and line.rank > (plan["advance"] or 0)
+    if not stage.plan.is_knockout or not played or played[-1].winner == player:
+        return False
+    advance = stage.plan.advance
+    return not advance or all(x.rank > advance for x in selectors.standings(t, stage.number, player=player))

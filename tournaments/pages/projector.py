@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from duels.web.paging import Page
 from tournaments.layout import Card, Part, Round, StageLayout
-from tournaments.rules.formats import FORMATS
+from tournaments.rules.tournament import Stage
 from tournaments.shapes import Standing
 
 LINES_IN_A_COLUMN = 32
@@ -27,18 +27,27 @@ class Pane(Struct):
     advance: int = 0
 
 
-def panes(stage: StageLayout, format: str) -> list[Pane]:
-    if FORMATS[format].is_one_tree and stage.parts[0].is_tree:
-        main, *others = stage.parts
+def arrangement(stage: Stage) -> str:
+    """The class that projector.css arranges its panes by."""
+    if stage.plan.is_knockout:
+        return "one-tree" if stage.plan.format_rules.is_one_tree else "trees"
+    return "groups" if stage.group_count else "one-table"
+
+
+def panes(shown: StageLayout, stage: Stage) -> list[Pane]:
+    if stage.plan.format_rules.is_one_tree and shown.parts[0].is_tree:
+        main, *others = shown.parts
         return [_two_sided(main), *(Pane(part.title, rounds=part.rounds) for part in others)]
-    trees = [(part, _without_early_rounds(part.rounds)) for part in stage.parts]
+    trees = [(part, _without_early_rounds(part.rounds)) for part in shown.parts]
     if all(part.is_tree and len(rounds[0].cards) <= TALLEST_TREE for part, rounds in trees):
         return [Pane(part.title, wings=[rounds]) for part, rounds in trees]
-    return [pane for pane in map(_in_play, stage.parts) if pane.rounds or pane.columns]
+    return [pane for pane in map(_in_play, shown.parts) if pane.rounds or pane.columns]
 
 
 def _without_early_rounds(rounds: Sequence[Round], tallest: int = TALLEST_TREE // 2) -> list[Round]:
-    return list(dropwhile(lambda round: round.is_over and len(round.cards) > tallest, rounds)) or [rounds[-1]]
+    return list(dropwhile(lambda round: round.is_over and len(round.cards) > tallest, rounds)) or list(
+        rounds[-1:]
+    )
 
 
 def _two_sided(part: Part) -> Pane:
@@ -55,7 +64,7 @@ def _two_sided(part: Part) -> Pane:
 
 def _in_play(part: Part) -> Pane:
     rounds = [round for round in part.rounds if round.is_in_play]
-    rounds = rounds or [round for round in part.rounds if round.is_over][-1:]
+    rounds = rounds or [round for round in part.rounds if round.is_over or not round.cards.is_whole][-1:]
     rounds = [_with_only(round, [c for c in round.cards if any(c.match.players)]) for round in rounds]
     lines = list(part.table or [])
     columns = [lines[start : start + LINES_IN_A_COLUMN] for start in range(0, len(lines), LINES_IN_A_COLUMN)]

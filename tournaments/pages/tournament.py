@@ -3,21 +3,24 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from duels.pages.durations import in_words
-from duels.players import names
 from duels.players.models import Player
-from tournaments import layout
-from tournaments.pages.board import board
+from ledger import store
+from ledger.models import Stream
+from tournaments import layout, selectors
+from tournaments.pages.board import KEPT_SECONDS, board
 from tournaments.pages.listings import formats, why_cancelled
+from tournaments.pages.memo import Memo
 from tournaments.pages.next_step import next_step, withdrawal_question
-from tournaments.pages.snapshot import snapshot
-from tournaments.shapes import Full
+from tournaments.projections import TOURNAMENTS
 
 SUGGESTIONS = 20
+_for_visitors: Memo[dict[str, Any]] = Memo(seconds=KEPT_SECONDS, size=64)
 
 
 @require_safe
@@ -31,29 +34,47 @@ def fragment(request: HttpRequest, id: str) -> HttpResponse:
 
 
 def _context(request: HttpRequest, id: str) -> dict[str, Any]:
-    now, is_projected = snapshot(id), "projector" in request.GET
-    t, query = now.full.tournament, request.GET.get("player", "").strip()[:200]
-    found = _search(now.full, query) if query and not is_projected else []
-    player = found[0] if len(found) == 1 else ""
-    reader = request.user if isinstance(request.user, Player) else None
-    return {
-        "t": t,
-        "formats": formats(t),
-        "why_cancelled": why_cancelled(t),
-        "game_time": in_words(t.rules.get("game_seconds", settings.RULES.game_seconds)),
-        "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
-        "is_projected": is_projected,
-        "next_step": None if is_projected else next_step(now, reader),
-        "withdrawal": withdrawal_question(t),
-        "query": query,
-        "found": found,
-        "player": player,
-        "board": board(now, request.GET, player=player),
-    }
+    """A visitor costs one query, while the tournament does not change."""
+    version, query = _version(id), layout.choices_in(request.GET, request.GET.get("player", "").strip()[:200])
+    if "projector" in request.GET:
+        for name in ("player", "stage", "bracket", "round"):
+            query.pop(name, None)
+        query["projector"] = ""
+    elif isinstance(request.user, Player):
+        return _read(id, version, query, request.user)
+    key = (id, version, get_language(), query.urlencode())
+    return _for_visitors.get(key, lambda: _read(id, version, query, None))
 
 
-def _search(full: Full, query: str) -> list[str]:
-    if exact := layout.player_named(full, query):
-        return [exact]
-    key = names.key(query)
-    return [entry.player for entry in full.entries if key in names.key(entry.player)][:SUGGESTIONS]
+def _version(id: str) -> int:
+    heads = Stream.objects.filter(kind=TOURNAMENTS.name, id=id)
+    version = heads.values_list("version", flat=True).first() if store.is_id(id) else None
+    if not version:
+        raise Http404
+    return version
+
+
+def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dict[str, Any]:
+    """It may be newer than `version`, never older, and each change makes its readers ask again."""
+    is_projected, sought = "projector" in query, query.get("player", "")
+    with selectors.opened(id) as t:
+        shown, found = selectors.tournament(id), selectors.players_like(t, sought, SUGGESTIONS)
+        player = found[0] if len(found) == 1 else None
+        query = query.copy()
+        query.setlist("player", [player.username] if player else [])
+        room = layout.PROJECTED if is_projected else layout.ROOMY
+        view = layout.View(t, query, room, player.pk if player else None, reader.pk if reader else None)
+        return {
+            "t": shown,
+            "formats": formats(shown),
+            "why_cancelled": why_cancelled(shown),
+            "game_time": in_words(shown.rules.get("game_seconds", settings.RULES.game_seconds)),
+            "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
+            "is_projected": is_projected,
+            "next_step": None if is_projected else next_step(t, reader),
+            "withdrawal": withdrawal_question(shown),
+            "query": sought,
+            "found": [each.username for each in found],
+            "player": player.username if player else "",
+            "board": board(view, shown, version),
+        }

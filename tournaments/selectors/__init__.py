@@ -1,5 +1,6 @@
 """Reading tournaments. They hold only the results of duels that are over, so all of it is public."""
 
+from tournaments.selectors.finding import player_named, players_like
 from tournaments.selectors.finishes import part_of_season, places, season
 from tournaments.selectors.lobby import duels_to_watch, lobby_stamp, open_tables
 from tournaments.selectors.players import Agenda, agendas, checked_in, me, unfinished_of
@@ -15,6 +16,7 @@ from tournaments.selectors.results import (
     split_match_id,
     standings,
 )
+from tournaments.selectors.rounds import first_unfinished_round
 from tournaments.selectors.timetables import schedule, schedules, shown_schedule
 from tournaments.selectors.tournaments import (
     events,
@@ -36,6 +38,7 @@ __all__ = [
     "entries",
     "events",
     "find_matches",
+    "first_unfinished_round",
     "full",
     "full_of",
     "lobby_stamp",
@@ -47,6 +50,8 @@ __all__ = [
     "opened",
     "part_of_season",
     "places",
+    "player_named",
+    "players_like",
     "position_in_entries",
     "position_in_standings",
     "row",

@@ -1,46 +1,41 @@
 // Keeps the page's [data-live] elements as the server would draw them now. Each change fires "redrawn".
 
 import { $$, showLocalTimes } from "./dom.js";
+import { patch } from "./patch.js";
 
 const ANSWER_MS = 15000;
 const RETRY_MS = 3000;
-const FOCUSABLE = "a, button, [tabindex]";
 
-// Each part as the server last drew it. One that is the same is left alone, so no click or selection is lost.
+// Each part as the server last drew it. One that is the same is left alone, without being compared.
 showLocalTimes();
 const drawn = new Map($$("[data-live]").map((part) => [part.id, part.innerHTML]));
 
-const meaningOf = (control) => `${control?.textContent} ${control?.dataset.post}`;
-
-function swap(html) {
+function swap(html, prepare) {
   const parsed = new DOMParser().parseFromString(html, "text/html");
   showLocalTimes(parsed);
   for (const fresh of $$("[data-live]", parsed)) {
     if (drawn.get(fresh.id) === fresh.innerHTML) continue;
     drawn.set(fresh.id, fresh.innerHTML);
-    const part = document.getElementById(fresh.id);
-    const top = scrollY;
-    const lefts = $$(".scrolls", part).map((box) => box.scrollLeft);
-    const focused = $$(FOCUSABLE, part).indexOf(document.activeElement);
-    const meaning = meaningOf(document.activeElement);
-    part.replaceChildren(...fresh.childNodes);
+    const focused = document.activeElement;
+    prepare(fresh);
+    patch(document.getElementById(fresh.id), fresh);
+    // An element loses the focus when it is moved, as a line of a table may be.
+    if (focused?.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
     dispatchEvent(new Event("redrawn"));
-    $$(".scrolls", part).forEach((box, index) => (box.scrollLeft = lefts[index] ?? 0));
-    // Only onto the same control, or the next key press could do something else.
-    const successor = $$(FOCUSABLE, part)[focused];
-    if (successor && meaningOf(successor) === meaning) successor.focus({ preventScroll: true });
-    if (scrollY !== top) scrollTo(scrollX, top);
   }
 }
 
 // Gives a function that asks for a refresh. A burst of calls makes one request, and only one runs at a time.
-export function refresher(url) {
+// `prepare` does to a fresh part whatever the page's script has done to the one on show.
+export function refresher(url, prepare = () => {}) {
   let timer, dueAt, isFetching;
+  let askedAt = Date.now();
 
   async function load() {
     dueAt = undefined;
     if (document.hidden) return; // it catches up when it is seen again
     isFetching = true;
+    askedAt = Date.now();
     let html;
     try {
       const response = await fetch(url, { signal: AbortSignal.timeout?.(ANSWER_MS) });
@@ -51,8 +46,8 @@ export function refresher(url) {
     }
     isFetching = false;
     if (dueAt) timer = setTimeout(load, dueAt - Date.now());
-    if (html === undefined) return refresh(RETRY_MS);
-    swap(html);
+    if (html === undefined) return refresh(RETRY_MS * (1 + Math.random()));
+    swap(html, prepare);
   }
 
   // The random part keeps a room full of phones from asking in the same instant.
@@ -62,6 +57,9 @@ export function refresher(url) {
     dueAt = Date.now() + afterMs;
     if (!isFetching) timer = setTimeout(load, afterMs);
   }
+
+  // For changes that may never stop coming: no sooner than this long after the last request.
+  refresh.paced = (gapMs) => refresh(Math.max(400, askedAt + gapMs - Date.now()) * (1 + Math.random() / 2));
 
   const catchUp = () => refresh(0);
   addEventListener("acted", catchUp);

@@ -90,7 +90,7 @@ export function watchDuel(id, onDuel, onGame) {
 }
 
 export function watchTournament(id, onChange) {
-  watch(`tournament=${id}`, (type, data) => type === "tournament" && data.id === id && onChange());
+  watch(`tournament=${id}`, (type, data) => type === "tournament" && data.id === id && onChange(data));
 }
 
 export function watchLobby(onChange) {

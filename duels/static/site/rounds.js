@@ -1,53 +1,53 @@
-// Tabs for the rounds. A list shows the chosen round, and a tree starts from it, which makes it short.
+// Tabs for the rounds of a small tournament, which are all on the page. A big one has links instead.
+// A list shows the chosen round, and a tree starts from it, which makes it short.
 
 import { $, $$, element } from "./dom.js";
 
 const TALLEST = matchMedia("(max-width: 46rem)").matches ? 2 : 8;
-const choices = new Map(); // they outlive the board, which is drawn again at each change
+const choices = new Map(); // by frame, for the fresh board that comes with each change
 
 function presentRound(rounds, isTree) {
-  const paged = rounds.findIndex((round) => `#${round.id}` === location.hash);
-  if (paged >= 0) return paged;
   const isOfInterest = (round) => !round.matches(".over") || (isTree && $$(".match", round).length <= TALLEST);
   const index = rounds.findIndex(isOfInterest);
   return index < 0 ? rounds.length - 1 : index;
 }
 
-function addTabs(box, key) {
-  const rounds = $$(".round", box);
-  const isTree = box.matches(".tree");
-  const titles = rounds.map((round) => $("h4", round).textContent);
-  const tabs = titles.map((title) => element("button", { "aria-label": title }));
-
-  function show(chosen) {
-    rounds.forEach((round, index) => {
-      round.hidden = isTree ? index < chosen : index !== chosen;
-      tabs[index].ariaPressed = index === chosen;
-      const isNamed = index === chosen || (index === rounds.length - 1 && !/\d/.test(titles[index]));
-      tabs[index].textContent = isNamed ? titles[index] : (titles[index].match(/\d+/)?.[0] ?? index + 1);
-    });
-  }
-
-  tabs.forEach((tab, index) => {
-    tab.onclick = () => {
-      choices.set(key, index);
-      show(index);
-      box.scrollLeft = 0;
-    };
+function show(frame) {
+  const [rounds, tabs, isTree] = [$$(".round", frame), $$(".tabs button", frame), Boolean($(".tree", frame))];
+  const chosen = Math.min(choices.get(frame.id) ?? presentRound(rounds, isTree), rounds.length - 1);
+  rounds.forEach((round, index) => {
+    const title = tabs[index].getAttribute("aria-label");
+    const isNamed = index === chosen || (index === rounds.length - 1 && !/\d/.test(title));
+    round.hidden = isTree ? index < chosen : index !== chosen;
+    tabs[index].setAttribute("aria-pressed", index === chosen);
+    tabs[index].textContent = isNamed ? title : (title.match(/\d+/)?.[0] ?? index + 1);
   });
-  show(Math.min(choices.get(key) ?? presentRound(rounds, isTree), rounds.length - 1));
-  const frame = element("div", { class: "matches" }, element("div", { class: "tabs" }, ...tabs));
+}
+
+function addTabs(box, id) {
+  const tabs = $$("h4", box).map((title) => element("button", { "aria-label": title.textContent }));
+  const frame = element("div", { class: "matches", id }, element("div", { class: "tabs" }, ...tabs));
   box.replaceWith(frame);
   frame.append(box);
+  show(frame);
 }
 
-export function addRoundTabs(board) {
-  for (const stage of $$(".stage", board)) {
-    $$(".rounds", stage).forEach((box, index) => {
+export function addRoundTabs(within) {
+  for (const stage of $$(".stage", within)) {
+    $$(".rounds:not(.paged)", stage).forEach((box, index) => {
       const rounds = $$(".round", box).length;
-      const isOnePlayers = box.matches(".list") && $$(".match", box).length === rounds && !$(".pager", box);
+      const isOnePlayers = box.matches(".list") && $$(".match", box).length === rounds;
       box.classList.toggle("path", isOnePlayers);
-      if (rounds > 1 && !isOnePlayers && !box.closest(".matches")) addTabs(box, `${$("h2", stage).textContent} ${index}`);
+      if (rounds > 1 && !isOnePlayers) addTabs(box, `${stage.id}-tabs-${index}`);
     });
   }
 }
+
+addEventListener("click", ({ target }) => {
+  const tab = target.closest(".matches .tabs button");
+  if (!tab) return;
+  const frame = tab.closest(".matches");
+  choices.set(frame.id, [...tab.parentElement.children].indexOf(tab));
+  show(frame);
+  $(".rounds", frame).scrollLeft = 0;
+});

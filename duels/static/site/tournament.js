@@ -1,4 +1,4 @@
-// A tournament's page. The server draws it the same for everyone, and this makes it the reader's own.
+// A tournament's page. This marks the reader in what the server draws, and keeps it up to date.
 
 import { keepAwake, mayAskToNotify } from "./alerts.js";
 import { startCountdowns } from "./countdown.js";
@@ -8,6 +8,7 @@ import { watchMe, watchTournament } from "./live.js";
 import { addRoundTabs } from "./rounds.js";
 
 const [SMALLEST_PX, READABLE_PX, LARGEST_PX] = [8, 20, 44];
+const [LEAST_GAP_MS, GAP_MS_FOR_A_PLAYER, LONGEST_GAP_MS] = [2000, 4, 30000];
 const board = $("#board");
 const id = board.dataset.tournament;
 const isProjected = document.body.classList.contains("projector");
@@ -32,33 +33,42 @@ function fitBoard() {
   fitType(READABLE_PX + 4);
 }
 
-function markMe() {
-  for (const line of $$("[data-player]", board).filter(({ dataset }) => dataset.player === me)) {
+function markMe(part) {
+  for (const line of $$("[data-player]", part).filter(({ dataset }) => dataset.player === me)) {
     line.classList.add("me");
     line.closest(".match")?.classList.add("me");
   }
 }
 
-function offerNotifications() {
-  const button = $("#notify");
-  if (!button) return;
-  button.hidden = !mayAskToNotify();
-  button.onclick = () => Notification.requestPermission().then(offerNotifications);
+function offerNotifications(part) {
+  const button = $("#notify", part);
+  if (button) button.hidden = !mayAskToNotify();
 }
 
-function dress() {
+function prepare(part) {
+  if (isProjected) return;
+  markMe(part);
+  addRoundTabs(part);
+  offerNotifications(part);
+}
+
+function settle() {
   tick();
   keepAwake(isProjected || Boolean($("[data-still-in]")));
-  if (isProjected) return fitBoard();
-  markMe();
-  addRoundTabs(board);
-  offerNotifications();
+  if (isProjected) fitBoard();
 }
 
-const refresh = refresher(`/tournaments/${id}/fragment${location.search}`);
+// A bigger field has more results and more readers, so each of its pages asks less often.
+const gapMs = (players) => Math.min(LONGEST_GAP_MS, LEAST_GAP_MS + GAP_MS_FOR_A_PLAYER * players);
+
+const refresh = refresher(`/tournaments/${id}/fragment${location.search}`, prepare);
 const tick = startCountdowns(refresh);
-dress();
-addEventListener("redrawn", dress);
-watchTournament(id, () => refresh());
+prepare(document);
+settle();
+addEventListener("redrawn", settle);
+addEventListener("click", ({ target }) => {
+  if (target.closest("#notify")) Notification.requestPermission().then(() => offerNotifications(document));
+});
+watchTournament(id, ({ players }) => refresh.paced(gapMs(players)));
 if (isProjected) addEventListener("resize", fitBoard);
 else if (me) watchMe(() => refresh());

@@ -1,0 +1,26 @@
+"""The list of a tournament's players."""
+
+from msgspec.structs import replace
+
+from duels.web.paging import Page
+from tournaments import selectors
+from tournaments.layout import links
+from tournaments.layout.view import View
+from tournaments.shapes import Entry
+
+
+def entries(view: View, name: str) -> Page[Entry]:
+    """Each seed is the one that its player starts with: given seeds only put players in order."""
+    t, player = view.t, view.opens_at
+
+    def own_index() -> int | None:
+        return selectors.position_in_entries(t, player) if player else None
+
+    def read(part: slice) -> list[Entry]:
+        start = (own_index() or 0) if view.player else part.start
+        found = enumerate(selectors.entries(t, part, player=view.player), start=start + 1)
+        return [replace(entry, seed=entry.seed and seed) for seed, entry in found]
+
+    total = 1 if view.player else t.players
+    size = view.lines_on_a_page(total)
+    return links.numbered_page(read, view.query, name, total=total, size=size, showing=own_index)
