@@ -46,7 +46,7 @@ SECURE_HSTS_SECONDS = 365 * 86_400 if IS_HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = IS_HTTPS
 PROXIES = env.number("DUELS_PROXIES", 0, least=0, most=10)
 MAX_BODY_BYTES = 64 * 1024
-DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * MAX_BODY_BYTES  # for the admin's confirmation of a full roster
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * MAX_BODY_BYTES  # for the fields that come with a roster
 
 # Django
 

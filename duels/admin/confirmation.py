@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from duels.admin.decisions import DecisionForm
 from duels.logbook.models import LogEntry
 from duels.rules.refusals import Refusal
-from duels.services import operations
+from duels.services import batches, operations
 
 FORM_CHANGED = "Nothing is saved yet, because you changed the form. Check what it will do now, and confirm."
 THINGS_CHANGED = (
@@ -59,10 +59,15 @@ def confirm(form: DecisionForm, sent: Ticket) -> LogEntry | Review:
     """The log's entry for what was done, or else a new review."""
     if form.is_valid() and _fields_digest(form) != sent.fields:
         return review(form)._replace(warning=FORM_CHANGED)
+    if entry := done(sent, form.operator.pk):
+        return entry
     present = review(form)
     if present.ticket and present.ticket.told == sent.told:
         try:
             operations.confirm(form.carry_out, told=present.told, key=sent.key)
+        except batches.Interrupted as refusal:
+            form.add_refusal(refusal)
+            return Review()
         except Refusal:
             present = review(form)
     # The second of a double tap finds things changed, and then finds the first one's entry.

@@ -17,6 +17,7 @@ from duels.admin.decisions import DecisionForm
 from duels.logbook.models import LogEntry
 from duels.players import links
 from duels.players.models import Player
+from duels.services import batches
 from ledger import store
 
 
@@ -134,13 +135,13 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
             context["form"] = form(initial=request.GET.dict())
             context["refusals"] = tried.non_field_errors()
         if isinstance(outcome, LogEntry):
-            download = decision.download(subject)
+            download = None if batches.is_unfinished(outcome) else decision.download(subject)
             return HttpResponseRedirect(download) if download else self._done(request, outcome)
         context |= {"review": outcome, "consequences": sentences.linked(outcome.told)}
         return self.page(request, "admin/console/decision.html", subject, context)
 
     def _done(self, request: HttpRequest, entry: LogEntry) -> HttpResponse:
-        if links.working(key=entry.key):
+        if batches.is_unfinished(entry) or any(links.each_working(key=entry.key)):
             return HttpResponseRedirect(reverse("admin:logbook_logentry_change", args=[entry.pk]))
         messages.success(request, f"{entry.title}: done.")
         return HttpResponseRedirect(sentences.page_of(entry.about) or self.url("changelist"))

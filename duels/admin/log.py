@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from django.contrib import admin
@@ -39,11 +41,15 @@ class LogAdmin(ConsoleAdmin):
 
     def page_context(self, request: HttpRequest, subject: LogEntry) -> dict[str, Any]:
         line = sentences.lines([subject], most=0)[0]
-        said, held = subject.what.split("\n"), links_held(operator_of(request), key=subject.key)
+        said = subject.what.split("\n")
+
+        def held(part: slice) -> Iterable[PasswordLink]:
+            return islice(links_held(operator_of(request), key=subject.key), part.start, part.stop)
+
         return {
             "line": line,
             "changes": page_of(lambda part: sentences.linked(said[part]), ROWS, request.GET, "changes"),
-            "links": page_of(lambda part: map(_with_url, held[part]), ROWS, request.GET, "links"),
+            "links": page_of(lambda part: map(_with_url, held(part)), ROWS, request.GET, "links"),
             "done": sentences.page_of(subject.about) or "/admin/",
         }
 

@@ -10,9 +10,11 @@ from duels.logbook.models import LogEntry, LogSubject
 
 
 def record(entry: LogEntry, also_about: Iterable[str] = ()) -> None:
+    """Recording it again adds to its subjects."""
     entry.save()
     subjects = references.found_in([entry.about, entry.what, entry.reason, *also_about])
-    LogSubject.objects.bulk_create(LogSubject(kind=kind, subject=id, entry=entry) for kind, id in subjects)
+    rows = [LogSubject(kind=kind, subject=id, entry_id=entry.pk) for kind, id in subjects]
+    LogSubject.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def newest() -> QuerySet[LogEntry]:

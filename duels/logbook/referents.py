@@ -7,6 +7,7 @@ from duels.logbook.references import Referent
 from duels.models import Duel, Seat
 from duels.players import accounts, names
 from duels.players.models import Player
+from duels.players.queries import among
 
 
 def _usernames(ids: Collection[str]) -> dict[str, str]:
@@ -16,7 +17,8 @@ def _usernames(ids: Collection[str]) -> dict[str, str]:
 
 def _pairings(ids: Collection[str]) -> dict[str, str]:
     seated = defaultdict(list)
-    for duel, name in Seat.objects.filter(duel_id__in=ids).values_list("duel_id", "player__username"):
+    seats = Seat.objects.filter(duel_id__in=among(ids))
+    for duel, name in seats.values_list("duel_id", "player__username"):
         seated[duel].append(name)
     return {
         duel: " v ".join(sorted(players)) if len(players) > 1 else f"{players[0]}'s table"

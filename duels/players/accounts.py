@@ -10,6 +10,7 @@ from django.db import IntegrityError
 
 from duels.players import bots, limits, links, lockout, names, tokens
 from duels.players.models import Player
+from duels.players.queries import among
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
 
@@ -21,7 +22,7 @@ def sign_up(*, username: str, password: str, address: str = "") -> Player:
     _validate_password(player, password, field="password")
     limits.spend(limits.SIGN_UPS, address)  # only now: a weak password costs nothing to refuse
     player.set_password(password)
-    _save_all([player])
+    _save(player)
     return player
 
 
@@ -31,8 +32,12 @@ def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Pla
     for player in players:
         player.is_staff = staff
         player.set_unusable_password()
-    _save_all(players)
-    return players
+    try:
+        with writing():
+            return Player.objects.bulk_create(players)
+    except IntegrityError:
+        check_free(usernames)  # which says whose name it was
+        raise
 
 
 def sign_in(*, username: str, password: str, address: str = "") -> Player:
@@ -77,7 +82,7 @@ def check_free(usernames: Sequence[str], *, but: Player | None = None) -> None:
     """Refuses the first name that could not be given to a new account, or to `but`."""
     keys = [_new_player(username).name_key for username in usernames]
     others = Player.objects.exclude(pk=but.pk) if but else Player.objects.all()
-    taken = set(others.filter(name_key__in=keys).values_list("name_key", flat=True))
+    taken = set(others.filter(name_key__in=among(keys)).values_list("name_key", flat=True))
     for username, key in zip(usernames, keys, strict=True):
         if key in taken:
             raise _taken(username)
@@ -88,7 +93,7 @@ def rename(*, player: Player, username: str) -> None:
     require_not_erased(player)
     require_person(player)
     player.set_name(_new_player(username).username)
-    _save_all([player])
+    _save(player)
 
 
 def set_active(*, player: Player, active: bool) -> None:
@@ -134,7 +139,8 @@ def find(username: str, *, field: str | None = None) -> Player:
 
 
 def usernames(ids: Iterable[int | None]) -> dict[int, str]:
-    return dict(Player.objects.filter(id__in=set(ids) - {None}).values_list("id", "username"))
+    wanted = among({id for id in ids if id is not None})
+    return dict(Player.objects.filter(id__in=wanted).values_list("id", "username"))
 
 
 def _new_player(username: str) -> Player:
@@ -159,13 +165,12 @@ def _validate_password(player: Player, password: str, *, field: str) -> None:
         raise Invalid({field: " ".join(error.messages)}) from None
 
 
-def _save_all(players: Sequence[Player]) -> None:
-    with writing():
-        for player in players:
-            try:
-                player.save()
-            except IntegrityError:
-                raise _taken(player.username) from None
+def _save(player: Player) -> None:
+    try:
+        with writing():
+            player.save()
+    except IntegrityError:
+        raise _taken(player.username) from None
 
 
 def _taken(username: str) -> Refusal:

@@ -1,7 +1,7 @@
 """Password links. A player has one at a time, which works until it is used, replaced or too old."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -12,7 +12,10 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 from duels.players.models import PasswordLink, Player
+from duels.players.queries import among
 from ledger.locks import writing
+
+FIRST_READ, LARGEST_READ = 200, 10_000
 
 
 def make(players: Sequence[Player], *, key: str, holder: int | None = None) -> list[PasswordLink]:
@@ -26,10 +29,22 @@ def make(players: Sequence[Player], *, key: str, holder: int | None = None) -> l
 
 
 def working(**filters: object) -> list[PasswordLink]:
+    return list(each_working(**filters))
+
+
+def each_working(**filters: object) -> Iterator[PasswordLink]:
+    """By name. They are read in growing parts, so that one page of a long list does not load it all."""
     since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
     found = PasswordLink.objects.filter(made_at__gte=since, player__is_active=True, **filters)
     in_order = found.select_related("player").order_by("player__name_key")
-    return [link for link in in_order if link.replaces == _digest(link.player)]
+    rest, size = in_order, FIRST_READ
+    while True:
+        part = list(rest[:size])
+        yield from (link for link in part if link.replaces == _digest(link.player))
+        if len(part) < size:
+            return
+        rest = in_order.filter(player__name_key__gt=part[-1].player.name_key)
+        size = min(10 * size, LARGEST_READ)
 
 
 def url(link: PasswordLink) -> str:
@@ -38,7 +53,7 @@ def url(link: PasswordLink) -> str:
 
 
 def urls(players: Iterable[Player]) -> dict[Player, str]:
-    return {link.player: url(link) for link in working(player__in=list(players))}
+    return {link.player: url(link) for link in each_working(player__in=among(p.pk for p in players))}
 
 
 class Tokens(PasswordResetTokenGenerator):

@@ -8,6 +8,7 @@ from django.db.models import F, Q, Value
 
 from duels.players import names
 from duels.players.models import Player
+from duels.players.queries import among
 
 _MENTION = re.compile(r"\[player ([1-9][0-9]{0,17})\]")
 
@@ -23,7 +24,7 @@ def players_in(text: str) -> list[int]:
 def named(text: str, usernames: Mapping[int, str] | None = None) -> str:
     """With each mention as the player's present name. Without `usernames`, it looks them up."""
     if usernames is None:
-        usernames = dict(Player.objects.filter(id__in=players_in(text)).values_list("id", "username"))
+        usernames = dict(Player.objects.filter(id__in=among(players_in(text))).values_list("id", "username"))
     return _MENTION.sub(lambda found: usernames.get(int(found[1]), found[0]), text)
 
 

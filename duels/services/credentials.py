@@ -4,18 +4,23 @@ Whoever has one can sign in as that player and read their hidden game. So an ope
 opponent, and each duel that the player is in shows that there was one.
 """
 
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from duels import selectors
 from duels.models import Seat
 from duels.players import accounts, links, mentions, tokens
 from duels.players.models import PasswordLink, Player
+from duels.players.queries import among
 from duels.rules import commands
 from duels.rules.refusals import Refusal
-from duels.services import writer
+from duels.services import batches, writer
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
 from ledger.locks import writing
+
+SHARE = "Get password links"
+DUELS_PER_BATCH = 20  # marking a duel costs about ten times as much as making a link
 
 
 class HeldByOpponent(Refusal):
@@ -49,25 +54,69 @@ def obstacle_to_link(player: Player, by: Player | None) -> str | None:
 
 def share_links(*, players: Sequence[Player], by: Player, about: str) -> None:
     """A link for each but the operator's opponents. One that still works is given again."""
-    with operation("Get password links", by, about=about) as op:
+    if len(players) > batches.SIZE:
+        _share_in_batches(players, by, about)
+        return
+    with operation(SHARE, by, about=about) as op:
         left_out = opponents_of(by) & {player.pk for player in players}
-        wanted = {player.pk: player for player in players if player.pk not in left_out}
-        kept = {link.player_id: link for link in links.working(player__in=wanted)}
-        new_to_them = [id for id in wanted if id not in kept or by.pk not in kept[id].holders]
-        op.say(f"Links in the file: {len(wanted):,}. Those that were handed out already still work.")
-        op.say(*(f"{mentions.of(id)} is left out, since your duel is not over." for id in sorted(left_out)))
-        op.say(*(f"You get a link that sets {mentions.of(id)}'s password." for id in new_to_them))
-        for link in (kept[id] for id in new_to_them if id in kept):
-            link.holders.append(by.pk)
-            op.write(link.save)
-        give_links(op, [wanted[id] for id in new_to_them if id not in kept])
-        _flag_duels(op, new_to_them)
+        op.say(*_about_the_file(len(players) - len(left_out), left_out))
+        _share(op, [player for player in players if player.pk not in left_out], by)
 
 
-def links_held(operator: Player, **filters: object) -> list[PasswordLink]:
+def _share_in_batches(players: Sequence[Player], by: Player, about: str) -> None:
+    ids = {player.pk for player in players}
+    left_out = opponents_of(by) & ids
+    needed = ids - left_out - {link.player_id for link in links_held(by, player__in=among(ids))}
+    seated = {player for _, player in _seats(needed)}
+    parts = [
+        *batches.split([p for p in players if p.pk in needed and p.pk not in seated], batches.SIZE),
+        *batches.split([p for p in players if p.pk in seated], DUELS_PER_BATCH),
+    ]
+
+    def work(op: Operation, batch: Sequence[Player]) -> batches.Counts:
+        opponents = opponents_of(by)  # a duel may have opened since
+        return Counter(new=_share(op, [player for player in batch if player.pk not in opponents], by))
+
+    def tell(counts: batches.Counts) -> list[str]:
+        total = len(ids) - len(left_out) - len(needed) + counts["new"]
+        return [*_about_the_file(total, left_out), f"Links that are new to you: {counts['new']:,}."]
+
+    # With nothing new, one empty batch still puts it in the log.
+    batches.run(
+        SHARE, by, about=about, batches=parts or [[]], work=work, tell=tell, expected=Counter(new=len(needed))
+    )
+
+
+def _about_the_file(count: int, left_out: Collection[int]) -> list[str]:
+    return [
+        f"Links in the file: {count:,}. Those that were handed out already still work.",
+        *(f"{mentions.of(id)} is left out, since your duel is not over." for id in sorted(left_out)),
+    ]
+
+
+def _share(op: Operation, players: Sequence[Player], by: Player) -> int:
+    """Returns how many links were new to the operator."""
+    holders = {link.player_id: link.holders for link in links.working(player__in=players)}
+    new = [player for player in players if by.pk not in holders.get(player.pk, ())]
+    op.say(*(f"You get a link that sets {mentions.of(player.pk)}'s password." for player in new))
+    op.write(lambda: _add_holder({p.pk: holders[p.pk] for p in new if p.pk in holders}, by))
+    give_links(op, [player for player in new if player.pk not in holders])
+    _flag_duels(op, [player.pk for player in new])
+    return len(new)
+
+
+def _add_holder(holders_by_player: Mapping[int, list[int]], operator: Player) -> None:
+    alike = defaultdict(list)
+    for player, holders in holders_by_player.items():
+        alike[tuple(holders)].append(player)
+    for earlier, players in alike.items():
+        PasswordLink.objects.filter(player__in=players).update(holders=[*earlier, operator.pk])
+
+
+def links_held(operator: Player, **filters: object) -> Iterator[PasswordLink]:
     """Those that work and that this operator was given, less those of their present opponents."""
-    opponents = opponents_of(operator)
-    return [x for x in links.working(**filters) if operator.pk in x.holders and x.player_id not in opponents]
+    opponents, found = opponents_of(operator), links.each_working(**filters)
+    return (link for link in found if operator.pk in link.holders and link.player_id not in opponents)
 
 
 def give_links(op: Operation, players: Sequence[Player]) -> None:
@@ -107,5 +156,5 @@ def _flag_duels(op: Operation, players: Collection[int]) -> None:
 
 
 def _seats(players: Collection[int]) -> list[tuple[str, int]]:
-    seats = Seat.objects.filter(player_id__in=players, over_at=None).order_by("duel_id", "player_id")
-    return list(seats.values_list("duel_id", "player_id"))
+    seats = Seat.objects.filter(player_id__in=among(players), over_at=None)
+    return list(seats.order_by("duel_id", "player_id").values_list("duel_id", "player_id"))

@@ -102,7 +102,7 @@ def operation(
         return
     with writing():
         if request:
-            _claim(key)
+            claim(key)
         yield op
         if request and op.told != request.told:
             raise Outdated
@@ -140,7 +140,19 @@ def _call(service: Callable[[], object], request: _Request) -> None:
         _request.reset(token)
 
 
-def _claim(key: str) -> None:
+def announce(told: list[str]) -> str | None:
+    """For work in `batches`, which says beforehand what it will do. Its key or, in a preview, None."""
+    if not (request := _request.get()):
+        return secrets.token_hex(16)
+    if request.is_preview:
+        request.told = told
+        return None
+    if told != request.told:
+        raise Outdated
+    return request.key
+
+
+def claim(key: str) -> None:
     lock_name(f"confirm {key}")  # the second of a double tap waits here for the first
     if LogEntry.objects.filter(key=key).exists():
         raise Outdated

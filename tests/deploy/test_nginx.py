@@ -135,7 +135,7 @@ def test_the_largest_roster_reaches_the_admin(deployed):
             return http.post(page.url, data=fields, headers={"Origin": deployed.url}, **options)
 
         post(made["link"], {"new_password1": PASSWORD, "new_password2": PASSWORD})  # which signs in
-        files = {"file": ("club.csv", roster.ljust(rosters.MAX_BYTES, b" "))}
+        files = {"file": ("club.csv", roster.ljust(rosters.MAX_BYTES, b"\n"))}
         answer = post(f"/admin/tournaments/tournament/{cup}/decide/roster/", {"create": "on"}, files=files)
     assert answer.status_code == 200
     assert "member103" in answer.text

@@ -10,6 +10,7 @@ from duels.players.models import Player
 from tests.helpers import duelctl, refused
 from tests.tournaments.evening import Evening
 from tournaments.imports import rosters
+from tournaments.rules.definition import MAX_PLAYERS
 
 PLAIN = "username,seed\nZoë,2\n007,1\nbob,\n"
 PLAYERS = [("Zoë", 2), ("007", 1), ("bob", None)]
@@ -92,7 +93,7 @@ def test_an_untidy_file_reads_the_same(kind):
         ("Total,3", "'Total' looks like a row of totals"),
         *(
             (f"bob,{seed}", f"'{seed}' is not a seed")
-            for seed in ("0", "2.5", "2.5E+00", "2.000", "4097", "NaN")
+            for seed in ("0", "2.5", "2.5E+00", "2.000", MAX_PLAYERS + 1, "NaN")
         ),
     ],
 )
@@ -163,8 +164,10 @@ def test_a_damaged_workbook_is_refused():
 
 def test_a_workbook_is_limited_by_its_unpacked_size():
     packed = with_entry(xlsx(ROWS), "padding", bytes(rosters.MAX_UNPACKED_BYTES))
-    with refused("too_large", "unpacks to over 16 MiB"):
+    with refused("too_large", "unpacks to over 64 MiB"):
         read(packed)
+    with refused("too_large", "over 16 MiB of styles"):
+        read(with_entry(xlsx(ROWS), "xl/styles.xml", bytes(rosters.MAX_LAYOUT_BYTES)))
 
 
 def test_a_player_past_the_last_row_is_not_silently_dropped():
@@ -172,19 +175,23 @@ def test_a_player_past_the_last_row_is_not_silently_dropped():
         book.active.cell(rosters.MAX_ROWS + 1, 1, "eve")
 
     for content in (xlsx(ROWS, change=add), PLAIN + "\n" * rosters.MAX_ROWS + "eve"):
-        with refused("too_large", "20,000 rows"):
+        with refused("too_large", "100,000 rows"):
             read(content)
 
 
+def test_empty_rows_past_the_last_row_do_no_harm():
+    assert read(PLAIN + ',""\n' * 2 * rosters.MAX_ROWS) == PLAYERS
+
+
 def test_the_largest_field_is_read_and_no_more():
-    full = "username\n" + "".join(f"p{number}\n" for number in range(4_096))
-    assert len(read(full)) == 4_096
-    with refused("too_large", "4,096 players"):
+    full = "username\n" + "".join(f"p{number}\n" for number in range(MAX_PLAYERS))
+    assert len(read(full)) == MAX_PLAYERS
+    with refused("too_large", f"{MAX_PLAYERS:,} players"):
         read(full + "eve")
 
 
 def test_a_file_past_the_size_limit_is_refused_before_it_is_parsed():
-    with refused("too_large", "2,048 KiB"):
+    with refused("too_large", "16,384 KiB"):
         read(bytes(rosters.MAX_BYTES + 1))
 
 

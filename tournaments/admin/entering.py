@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.conf import settings
-from django.core import signing
 
 from duels.admin.decisions import Reason
 from duels.players import names
@@ -12,6 +11,7 @@ from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from duels.web.serving import Serving
 from tournaments import models, selectors
+from tournaments.admin import uploads
 from tournaments.admin.decisions import TournamentDecision
 from tournaments.imports import rosters
 from tournaments.rules.entries import takes_entries
@@ -88,29 +88,21 @@ class ImportRoster(Entering):
     about = "A CSV or Excel file with a column headed username, and perhaps one headed seed."
     if_nothing_changes = "Everyone in this roster is already entered."
     file = forms.FileField(required=False)
-    # A browser does not send a file twice, so what was read from it travels with the confirmation.
     parsed = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
         if upload := data.pop("file", None):
             try:
-                data["parsed"] = _SIGNER.sign_object(
-                    [upload.name, rosters.read(upload.read(), upload.name)], compress=True
-                )
+                data["parsed"] = uploads.keep(upload.name, rosters.read(upload.read(), upload.name))
             except Refusal as refusal:
                 raise forms.ValidationError(refusal.detail.splitlines()) from None
             self.data = {"create": data["create"], "parsed": data["parsed"]}
-        try:
-            self._source, rows = _SIGNER.unsign_object(data.get("parsed", ""))
-        except signing.BadSignature:
-            raise forms.ValidationError({"file": "Choose a file."}) from None
-        self._rows = [rosters.Row(*row) for row in rows]
-        self.fields["file"].help_text = f"Read from {self._source}: {len(rows):,} players. Or choose another."
+        if not (kept := uploads.kept(data.get("parsed", ""))):
+            raise forms.ValidationError({"file": "Choose a file."})
+        self._source, self._rows = source, rows = kept
+        self.fields["file"].help_text = f"Read from {source}: {len(rows):,} players. Or choose another."
         return data
 
     def roster(self) -> tuple[str, list[rosters.Row]]:
         return self._source, self._rows
-
-
-_SIGNER = signing.Signer(salt="roster")

@@ -1,5 +1,6 @@
 """Tournaments as text, for a terminal or a chat."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -40,13 +41,21 @@ def everything(full: Full, *, with_ids: bool = False) -> Iterator[str]:
         format = formats[number - 1]
         yield from (f"Stage {number}: {format.name}", "")
         yield from stage([match for match in full.matches if match.stage == number], with_ids=with_ids)
-        for group in sorted({line.group or 0 for line in table}) if not format.is_knockout else ():
-            yield f"Group {group}" if any(line.group != table[0].group for line in table) else "Table"
-            yield from (*standings([line for line in table if (line.group or 0) == group]), "")
+        if not format.is_knockout:
+            yield from _tables(table)
     # Until a bracket is played out, it says more than ranks by the round reached so far.
     is_one_table = len(full.stages) == 1 and not formats[0].is_knockout
     if full.tournament.status == "finished" and not is_one_table:
         yield from ("Standings", *standings(full.standings, is_table=False))
+
+
+def _tables(lines: Sequence[Standing]) -> Iterator[str]:
+    groups = defaultdict(list)
+    for line in lines:
+        groups[line.group or 0].append(line)
+    for group in sorted(groups):
+        yield f"Group {group}" if len(groups) > 1 else "Table"
+        yield from (*standings(groups[group]), "")
 
 
 def _title(name: str) -> str:

@@ -7,6 +7,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import islice
@@ -17,13 +18,15 @@ from duels.rules.refusals import Refusal
 from tournaments.imports import files
 from tournaments.rules.definition import MAX_PLAYERS
 
-MAX_BYTES = 2 * 1024 * 1024
-MAX_UNPACKED_BYTES = 16 * 1024 * 1024
-MAX_ROWS, MAX_COLUMNS = 20_000, 100
+MAX_BYTES = 16 * 1024 * 1024
+MAX_UNPACKED_BYTES = 64 * 1024 * 1024
+MAX_LAYOUT_BYTES = 16 * 1024 * 1024  # styles and the like, which are parsed whole and not row by row
+MAX_ROWS, MAX_COLUMNS = 100_000, 100
 MAX_ROWS_ABOVE_HEADER = 50
 MAX_PROBLEMS_NAMED = 10
 SEPARATORS = ",;\t|"
 TOTALS = ("total", "totals", "totale", "totaal", "subtotal", "sum", "summe", "gesamt")
+_HOLDS_CELLS = r"(?i)sheet[^/]*\.xml$|sharedStrings"
 
 Cells = Sequence[object]
 
@@ -39,12 +42,14 @@ def read(content: bytes, name: str) -> list[Row]:
     files.within(MAX_BYTES, content, name)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise _unreadable(name, "is an old or password-protected Excel file. Save it as plain .xlsx or .csv")
-    for rows in _sheets(content, name) if content.startswith(b"PK\x03\x04") else _readings(content, name):
-        numbered = enumerate(rows, start=1)
-        for _, cells in islice(numbered, MAX_ROWS_ABOVE_HEADER):
-            header = _as_header(cells)
-            if "username" in header:
-                return _players(name, header, numbered)
+    is_xlsx = content.startswith(b"PK\x03\x04")
+    with warnings.catch_warnings(action="ignore"):  # openpyxl's, about styles and extensions
+        for rows in _sheets(content, name) if is_xlsx else _readings(content, name):
+            numbered = enumerate(rows, start=1)
+            for _, cells in islice(numbered, MAX_ROWS_ABOVE_HEADER):
+                header = _as_header(cells)
+                if "username" in header:
+                    return _players(name, header, numbered)
     raise _unreadable(name, "has no column headed 'username'. Put that word above the players' names")
 
 
@@ -58,6 +63,10 @@ def _unreadable(name: str, why: str) -> Refusal:
     return Refusal("invalid_request", f"{name} {why}.")
 
 
+def _too_long(name: str) -> Refusal:
+    return Refusal("too_large", f"{name} has more than {MAX_PLAYERS:,} players or {MAX_ROWS:,} rows.")
+
+
 def _as_header(cells: Cells) -> list[str]:
     return [re.sub(r"[\W_]", "", _text(cell)).casefold() for cell in cells]
 
@@ -69,12 +78,14 @@ def _players(name: str, header: list[str], numbered: Iterator[tuple[int, Cells]]
     problems: list[tuple[int, str]] = []
     seen: dict[str | int, int] = {}
     for number, cells in numbered:
-        # The header comes again where two lists were pasted together.
-        if not any(map(_text, cells)) or _as_header(cells) == header:
+        if not any(_text(cell) for cell in cells if cell not in ("", None)):
             continue
-        if number > MAX_ROWS or len(rows) + len(problems) == MAX_PLAYERS:
-            raise Refusal("too_large", f"{name} has more than {MAX_PLAYERS:,} players or {MAX_ROWS:,} rows.")
         by_column = dict(zip(header, cells, strict=False))
+        # The header comes again where two lists were pasted together.
+        if _as_header([by_column.get("username")]) == ["username"] and _as_header(cells) == header:
+            continue
+        if len(rows) + len(problems) == MAX_PLAYERS:
+            raise _too_long(name)
         try:
             row = Row(number, _username(by_column.get("username")), _seed(by_column.get("seed")))
         except ValueError as error:
@@ -143,45 +154,68 @@ def _likeliest_first(text: str) -> list[str]:
 
 
 def _csv_rows(text: str, separator: str, name: str) -> Iterator[Cells]:
-    lines, done = io.StringIO(text).readlines(), 0
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    record: list[str] = []
+    done = position = 0
+
+    def lines() -> Iterator[str]:
+        for line in re.finditer(r".*\n|.+", text):
+            record.append(line[0])
+            yield line[0]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            if reader.line_num > done + 1:
+        for cells in islice(reader, MAX_ROWS):
+            if len(record) > 1:
                 # A stray quote would silently swallow the next players into one cell.
-                list(csv.reader(lines[done : reader.line_num], reader.dialect, strict=True))
-            done = reader.line_num
+                list(csv.reader(record, reader.dialect, strict=True))
+            done, position = reader.line_num, position + sum(map(len, record))
+            record.clear()
             yield cells[:MAX_COLUMNS]
     except csv.Error:
         why = f"cannot be read as CSV from line {done + 1}. Look there for a quotation mark left open"
         raise _unreadable(name, why) from None
+    if re.compile(r"\w").search(text, position):
+        raise _too_long(name)
 
 
-def _sheets(content: bytes, name: str) -> list[list[Cells]]:
+def _sheets(content: bytes, name: str) -> Iterator[Iterable[Cells]]:
     import openpyxl  # here, because it is slow to import and most processes never need it
 
+    with _reading_xlsx(name):
+        _check_unpacked_size(content, name)
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    return (_sheet(sheet, name) for sheet in book.worksheets if sheet.sheet_state == "visible")
+
+
+@contextmanager
+def _reading_xlsx(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise Refusal("too_large", f"{name} unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB.")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return [_sheet(sheet, name) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        yield
     except Refusal:
         raise
     except Exception:  # a damaged file can fail in any of openpyxl's parsers
         raise _unreadable(name, "is not a readable xlsx file. Save it again as .xlsx or .csv") from None
 
 
-def _sheet(sheet: Any, name: str) -> list[Cells]:
-    sheet.reset_dimensions()  # some programs record them wrongly
-    found = islice(sheet.iter_rows(), MAX_ROWS)
-    rows: list[Cells] = [[_as_shown(cell) for cell in cells[:MAX_COLUMNS]] for cells in found]
-    rest = sheet.iter_rows(min_row=MAX_ROWS + 1, values_only=True) if len(rows) == MAX_ROWS else ()
-    if any(map(any, islice(rest, 2**20))):
-        raise Refusal("too_large", f"{name} has more than {MAX_ROWS:,} rows.")
-    return rows
+def _check_unpacked_size(content: bytes, name: str) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        # zipfile never unpacks more than an entry declares, so the declared sizes can be trusted.
+        sizes = [(entry.filename, entry.file_size) for entry in archive.infolist()]
+    if sum(size for _, size in sizes) > MAX_UNPACKED_BYTES:
+        raise Refusal("too_large", f"{name} unpacks to over {MAX_UNPACKED_BYTES // 2**20} MiB.")
+    if sum(size for path, size in sizes if not re.search(_HOLDS_CELLS, path)) > MAX_LAYOUT_BYTES:
+        why = f"has over {MAX_LAYOUT_BYTES // 2**20} MiB of styles and pictures. Save it as .csv"
+        raise Refusal("too_large", f"{name} {why}.")
+
+
+def _sheet(sheet: Any, name: str) -> Iterator[Cells]:
+    with _reading_xlsx(name):
+        sheet.reset_dimensions()  # some programs record them wrongly
+        rows = sheet.iter_rows()
+        for cells in islice(rows, MAX_ROWS):
+            yield [_as_shown(cell) for cell in cells[:MAX_COLUMNS]]
+        if any(cell.value for cells in islice(rows, 2**20) for cell in cells):
+            raise _too_long(name)
 
 
 def _as_shown(cell: Any) -> object:

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +8,15 @@ from msgspec.structs import asdict
 from duels import wording
 from duels.management.base import DuelsCommand
 from duels.players import accounts, links
+from duels.services import batches
 from ledger.management.base import table
 from tournaments import exports, selectors
 from tournaments.exports import drawing
 from tournaments.imports import files, rosters
 from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
 from tournaments.services import entries, imports, rulings, setup
+
+MAX_LISTED = 5_000  # entries or links, after a change
 
 
 class Command(DuelsCommand):
@@ -30,6 +33,9 @@ class Command(DuelsCommand):
         roster = self.on_one(self.import_, "members.xlsx --create")
         add_file(roster, "the roster")
         roster.add_argument("--create", action="store_true", help="make accounts for unknown names")
+        self.on_one(self.links_, "--output links.csv").add_argument(
+            "--output", type=path, metavar="FILE", help="default: standard output"
+        )
         export = self.on_one(self.export, "--format xlsx --output results.xlsx")
         export.add_argument("--format", choices=exports.FORMATS, help="default: by --output's ending, or csv")
         export.add_argument(
@@ -67,6 +73,11 @@ class Command(DuelsCommand):
         tournament = selectors.tournament(id)
         self.show(tournament, *done, *drawing.heading(tournament))
 
+    def print_lines(self, lines: Iterable[str]) -> None:
+        """Unlike `show`, it is quick for any number of them."""
+        for line in lines:
+            self.stdout.write(line.rstrip())
+
     def create(self, *, file: Path, **_: Any) -> None:
         """Create one from a JSON or TOML definition."""
         with definition(file) as fields:
@@ -91,7 +102,10 @@ class Command(DuelsCommand):
     def show_(self, *, id: str, **_: Any) -> None:
         """Draw its brackets and tables, with each match's id."""
         full = selectors.full(id)
-        self.show(full.as_json(), *drawing.everything(full, with_ids=True))
+        if self.wants_json:
+            self.show(full.as_json())
+        else:
+            self.print_lines(drawing.everything(full, with_ids=True))
 
     def enter(self, *, id: str, names: Sequence[str], **_: Any) -> None:
         """Enter players who have accounts."""
@@ -101,27 +115,41 @@ class Command(DuelsCommand):
     def import_(self, *, id: str, file: Path, create: bool, **_: Any) -> None:
         """Enter a roster: CSV or xlsx, with a `username` column and perhaps a `seed`.
 
-        One bad row enters nobody. Each new account is printed with the link that sets its password.
+        One bad row enters nobody. Each new account is printed with the link that sets its password, unless
+        there are over 5,000: `tournament links` gives them all. If it is stopped, run it again.
         """
         rows = rosters.read(files.read(file, rosters.MAX_BYTES), file.name)
         made = imports.import_roster(tournament_id=id, rows=rows, source=file.name, create=create, by=None)
-        urls = {player.username: url for player, url in links.urls(made).items()}
-        entered = selectors.entries(selectors.state(id))
-        self.show(
-            [
-                asdict(entry) | ({"link": urls[entry.player]} if entry.player in urls else {})
-                for entry in entered
-            ],
-            *drawing.entries(entered),
-            *(f"{name} sets a password at {link}" for name, link in urls.items()),
-        )
+        if self.wants_json:
+            urls = {player.username: {"link": url} for player, url in links.urls(made).items()}
+            entered = selectors.entries(selectors.state(id))
+            self.show([asdict(entry) | urls.get(entry.player, {}) for entry in entered])
+            return
+        self.print_lines(_field(id) or drawing.heading(selectors.tournament(id)))
+        if len(made) <= MAX_LISTED:
+            self.print_lines(f"{p.username} sets a password at {url}" for p, url in links.urls(made).items())
+        if create and len(rows) > batches.SIZE:  # an earlier run may have been stopped before it printed any
+            saving = f"duelctl tournament links {id} --output links.csv"
+            self.print_lines([f"New accounts: {len(made):,}. To save every password link: {saving}"])
+
+    def links_(self, *, id: str, output: Path | None, **_: Any) -> None:
+        """Write out, as CSV, the password links that `tournament import` made and that still work."""
+        found = imports.links_from_command_line(selectors.tournament(id).id)
+        if self.wants_json and not output:
+            self.show([{"username": link.player.username, "link": links.url(link)} for link in found])
+            return
+        if output:
+            output.touch(mode=0o600)  # whoever reads it can set these passwords
+        self.write_file(exports.links(found).content, "csv", output)
 
     def export(self, *, id: str, format: str | None, part: str, output: Path | None, **_: Any) -> None:
         """Write out its standings and matches. The text format is for pasting into a chat."""
         format = format or _format_of(output) or ("json" if self.wants_json else "csv")
         if format == "xlsx" and not output and self.stdout.isatty():
             raise CommandError("An xlsx file cannot be shown in a terminal. Add --output FILE.")
-        content = exports.export(id, format, part).content
+        self.write_file(exports.export(id, format, part).content, format, output)
+
+    def write_file(self, content: bytes, format: str, output: Path | None) -> None:
         if output:
             output.write_bytes(content)
             self.show({"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {output}.")
@@ -138,7 +166,7 @@ class Command(DuelsCommand):
         entries.reseed(
             tournament_id=id, players=[accounts.find(name) for name in names], by=None, reason=reason
         )
-        self.report(id, *drawing.entries(selectors.entries(selectors.state(id))), "")
+        self.report(id, *_field(id), "")
 
     def check_in(self, *, id: str, name: str, **_: Any) -> None:
         """Check a player in."""
@@ -184,6 +212,12 @@ class Command(DuelsCommand):
         rulings.rule(match_id=match, winner=player, by=None, reason=reason, cascade=cascade)
         result = f"{player.username} wins {match}." if player else f"{match} is a draw."
         self.report(selectors.split_match_id(match)[0], result)
+
+
+def _field(id: str) -> list[str]:
+    """Nothing, if it is too long to read."""
+    is_short = selectors.tournament(id).players <= MAX_LISTED
+    return drawing.entries(selectors.entries(selectors.state(id))) if is_short else []
 
 
 def _format_of(file: Path | None) -> str | None:
