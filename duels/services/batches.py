@@ -45,6 +45,7 @@ def run(
     work: Callable[[Operation, Sequence[Item]], Counts],
     tell: Callable[[Counts], list[str]],
     expected: Counts,
+    before_each: Callable[[], None] = lambda: None,
 ) -> None:
     """`work` does a batch and counts what it did. A preview, and the log, have what `tell` makes of counts.
 
@@ -56,6 +57,7 @@ def run(
     done: Counts = Counter()
     for number, batch in enumerate(batches, start=1):
         op = Operation(about, note("", by, required=False), key, is_preview=False)
+        before_each()
         try:
             with writing():
                 began = time.monotonic()

@@ -48,8 +48,9 @@ class Entering(TournamentDecision):
 
     @classmethod
     def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
-        if subject.status != "open" and not takes_entries(selectors.state(subject.id)):
-            return "Entries are closed. Only a first Swiss stage with a round to come takes late entries."
+        with selectors.opened(subject.id) as t:
+            if not takes_entries(t):
+                return "Entries are closed. Only a first Swiss stage with a round to come takes late entries."
         return _no_room(subject)
 
     def prepare(self) -> None:

@@ -26,8 +26,8 @@ class GetLinks(TournamentDecision):
 
 
 def without_password(tournament_id: str) -> QuerySet[Player]:
-    field = Player.objects.filter(id__in=among(selectors.state(tournament_id).field))
-    people = field.filter(is_active=True, is_bot=False)
+    with selectors.opened(tournament_id) as t:
+        people = Player.objects.filter(id__in=among(t.field), is_active=True, is_bot=False)
     return people.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("name_key")
 
 

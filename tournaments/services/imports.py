@@ -9,7 +9,7 @@ from duels.players import links, mentions, names
 from duels.players.models import PasswordLink, Player, id_of
 from duels.players.queries import among
 from duels.rules.refusals import Refusal
-from duels.services import batches, players
+from duels.services import batches, operations, players
 from duels.services.operations import Operation
 from tournaments.imports import rosters
 from tournaments.rules import commands, events
@@ -56,6 +56,8 @@ def links_from_command_line(tournament_id: str) -> Iterator[PasswordLink]:
 def _import_in_batches(
     tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
 ) -> list[Player]:
+    if not operations.is_previewing():
+        writer.catch_up(tournament_id)
     to_do, expected = _rehearse(tournament_id, rows, source, create, by)
     made: list[Player] = []
 
@@ -75,6 +77,7 @@ def _import_in_batches(
         work=work,
         tell=lambda counts: _tell(counts, unchanged=len(rows) - len(to_do)),
         expected=expected,
+        before_each=lambda: writer.catch_up(tournament_id),
     )
     return made
 

@@ -122,7 +122,8 @@ class Command(DuelsCommand):
         made = imports.import_roster(tournament_id=id, rows=rows, source=file.name, create=create, by=None)
         if self.wants_json:
             urls = {player.username: {"link": url} for player, url in links.urls(made).items()}
-            entered = selectors.entries(selectors.state(id))
+            with selectors.opened(id) as t:
+                entered = selectors.entries(t)
             self.show([asdict(entry) | urls.get(entry.player, {}) for entry in entered])
             return
         self.print_lines(_field(id) or drawing.heading(selectors.tournament(id)))
@@ -176,8 +177,9 @@ class Command(DuelsCommand):
     def withdraw(self, *, id: str, name: str, reason: str, **_: Any) -> None:
         """Withdraw a player, who forfeits all that is left."""
         player = accounts.find(name)
-        if player.pk not in selectors.state(id).entries:
-            raise CommandError(f"{player.username} never entered this tournament.")
+        with selectors.opened(id) as t:
+            if not t.entries.get(player.pk):
+                raise CommandError(f"{player.username} never entered this tournament.")
         entries.withdraw(tournament_id=id, player=player, by=None, reason=reason)
         self.report(id, f"{player.username} is withdrawn.")
 
@@ -216,8 +218,8 @@ class Command(DuelsCommand):
 
 def _field(id: str) -> list[str]:
     """Nothing, if it is too long to read."""
-    is_short = selectors.tournament(id).players <= MAX_LISTED
-    return drawing.entries(selectors.entries(selectors.state(id))) if is_short else []
+    with selectors.opened(id) as t:
+        return drawing.entries(selectors.entries(t)) if t.players <= MAX_LISTED else []
 
 
 def _format_of(file: Path | None) -> str | None:
