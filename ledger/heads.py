@@ -57,8 +57,8 @@ def kept_state(head: Stream) -> Any:
 
 def holds(head: Stream, state: Any) -> bool:
     """Whether it has this state, or as much of it as a head keeps."""
-    kind, kept = KINDS[head.kind], kept_state(head)
-    return kept is not None and (kind.dump(kept) == kind.dump(state) if kind.split else kept == state)
+    split, kept = KINDS[head.kind].split, kept_state(head)
+    return kept is not None and (split.head_of(kept) == split.head_of(state) if split else kept == state)
 
 
 def may_be_sealed(head: Stream) -> bool:

@@ -27,7 +27,7 @@ from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, work
 from tournaments.services import schedules
 
-REBUILT = {"ledger.Stream", "duels.Tally"}  # and every registered projection
+REBUILT = {"ledger.Stream", "ledger.Backlog", "duels.Tally"}  # and every registered projection
 LEFT_OUT = {
     "admin.LogEntry": "Unused: operators have a log of their own.",
     "auth.Group": "Unused: staff can use the whole admin.",
