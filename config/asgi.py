@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
-from django.urls import Resolver404, get_resolver
+from django.urls import Resolver404, ResolverMatch, get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django = get_wsgi_application()
@@ -18,7 +18,7 @@ routes = get_resolver()
 routes.url_patterns  # noqa: B018 (imports every view now, not during the first request)
 
 from config import errors, gateway, metrics, pools  # noqa: E402 (these need Django set up)
-from config.middleware import routed_path  # noqa: E402
+from config.middleware import ROUTE, routed_path  # noqa: E402
 from duels.web import problems, serving  # noqa: E402
 from duels.web.live.hub import hub  # noqa: E402
 from duels.web.live.limits import TooManyStreams  # noqa: E402
@@ -30,7 +30,8 @@ gc.freeze()  # what is loaded by now stays for ever, and walking it would stall 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
     if scope["type"] != "http":
         return
-    asked = serving_for(scope["method"], scope["path"])
+    route = route_of(scope["path"])
+    asked = serving_for(scope["method"], scope["path"], route)
     try:
         body = await gateway.read_body(scope, receive, asked.max_body_bytes)
     except gateway.TooLarge:
@@ -39,6 +40,7 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
     except ConnectionAbortedError:
         return
     request, began = gateway.environ(scope, body), time.perf_counter()
+    request[ROUTE] = route
     try:
         answer = await pools.POOLS[asked.pool].run(partial(gateway.call, django, request))
     except pools.Overloaded as refusal:
@@ -50,13 +52,17 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         await gateway.send_answer(send, answer)
 
 
-def serving_for(method: str, path: str) -> serving.Serving:
-    if path.startswith(settings.STATIC_URL):
-        return serving.TABLE
+def route_of(path: str) -> ResolverMatch | None:
     try:
-        return serving.serving_of(routes.resolve(routed_path(path)).func, method)
+        return None if path.startswith(settings.STATIC_URL) else routes.resolve(routed_path(path))
     except Resolver404:
-        return serving.GENERAL
+        return None
+
+
+def serving_for(method: str, path: str, route: ResolverMatch | None) -> serving.Serving:
+    if route:
+        return serving.serving_of(route.func, method)
+    return serving.TABLE if path.startswith(settings.STATIC_URL) else serving.GENERAL
 
 
 def _too_large(asked: serving.Serving) -> HttpResponse:

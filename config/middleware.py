@@ -14,6 +14,7 @@ from duels.rules.refusals import Invalid
 from duels.web import problems, throttles
 from tournaments.rules.schedule import is_zone
 
+ROUTE = "duels.route"  # where in the WSGI environ `config.asgi` leaves it; no header can have this name
 HEALTH_PATHS = ("/healthz", "/readyz")
 POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
 # Swagger UI sets styles inline and draws its icons from data URLs. Its scripts are held as strictly as ours.
@@ -57,7 +58,7 @@ def token_calls(get_response: Handler) -> Handler:
         has_token = request.META.get("HTTP_AUTHORIZATION", "").startswith("Bearer ")
         if not (has_token and request.path_info.startswith("/api/")):
             return get_response(request)
-        route = request.resolver_match = resolve(request.path_info)
+        route = request.resolver_match = request.META.get(ROUTE) or resolve(request.path_info)
         response: HttpResponse = route.func(request, **route.kwargs)
         return response.render() if isinstance(response, SimpleTemplateResponse) else response
 

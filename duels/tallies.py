@@ -45,7 +45,7 @@ def _share(seat: Row) -> dict[str, int]:
     }
 
 
-def lock(players: Iterable[int]) -> dict[int, Tally]:
+def lock(players: Iterable[int]) -> dict[int, Row]:
     """Adding nothing locks a tally, and makes it if it is missing."""
     return _add({player: {} for player in players})
 
@@ -59,14 +59,13 @@ def count_seats(changes: list[Change]) -> None:
     _add(moves)
 
 
-def _add(moves: Mapping[int, Mapping[str, int]]) -> dict[int, Tally]:
+def _add(moves: Mapping[int, Mapping[str, int]]) -> dict[int, Row]:
     """In order of id, so that two writers never wait for each other. A duel's two take one statement."""
     rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS)] for player in sorted(moves)]
-    tallies = {}
+    tallies: dict[int, Row] = {}
     for pair in (rows[start : start + 2] for start in range(0, len(rows), 2)):
         statement = _ADD.format(rows=", ".join([f"(?{', ?' * len(_SUMS)})"] * len(pair)))
-        for player, *sums in sql.execute(statement, [value for row in pair for value in row]):
-            tallies[player] = Tally(player_id=player, **dict(zip(_SUMS, sums, strict=True)))
+        tallies |= _by_player(sql.execute(statement, [value for row in pair for value in row]))
     return tallies
 
 

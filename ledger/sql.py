@@ -4,10 +4,11 @@ The ORM takes far longer to build one of these than the database takes to run it
 Django's query hooks, so they are logged, counted and wrapped like any other. Parameters are written `?`.
 """
 
+import sqlite3
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
@@ -19,7 +20,10 @@ def execute(statement: str, parameters: Sequence[Any] = ()) -> list[Any]:
     cursor = _cursor()
     cursor.execute(_for_django(statement), parameters)
     # psycopg has no row number unless there is a result, and SQLite's cursor has none at all.
-    return cursor.fetchall() if getattr(cursor.cursor, "rownumber", 0) is not None else []
+    if getattr(cursor.cursor, "rownumber", 0) is None:
+        return []
+    with cursor.db.wrap_database_errors:  # the wrapper's own `fetchall` builds a new function for each call
+        return list(cursor.cursor.fetchall())
 
 
 def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -41,17 +45,32 @@ def is_postgresql() -> bool:
     return connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
 
 
+class _SqliteCursor(sqlite3.Cursor):
+    """Django's own finds the parameters with a regular expression, which costs as much as the query."""
+
+    def execute(self, statement: str, parameters: Any = (), /) -> Self:
+        return super().execute(statement.replace("%s", "?"), parameters)
+
+    def executemany(self, statement: str, rows: Any, /) -> Self:
+        return super().executemany(statement.replace("%s", "?"), rows)
+
+
 def _cursor() -> CursorWrapper:
     database = connections[DEFAULT_DB_ALIAS]
-    if database.vendor == "sqlite":
-        return database.cursor()
-    # Django's own cursors bind on the client and so never prepare, whatever the threshold.
-    database.ensure_connection()
-    database.connection.prepare_threshold = 1
+    if database.connection is None:
+        database.ensure_connection()
     wrap: Any = database.make_debug_cursor if database.queries_logged else database.make_cursor
     with database.wrap_database_errors:
-        cursor: CursorWrapper = wrap(psycopg.Cursor(database.connection))
+        cursor: CursorWrapper = wrap(_driver_cursor(database.connection))
     return cursor
+
+
+def _driver_cursor(connection: Any) -> object:
+    if isinstance(connection, sqlite3.Connection):
+        return connection.cursor(_SqliteCursor)
+    # Django's own cursors bind on the client and so never prepare, whatever the threshold.
+    connection.prepare_threshold = 1
+    return psycopg.Cursor(connection)
 
 
 @lru_cache(maxsize=256)

@@ -3,9 +3,10 @@
 from openskill.models import PlackettLuce
 
 from duels import tallies
-from duels.models import RATING_UNIT, STARTING_RATING, STARTING_SIGMA, Tally
+from duels.models import RATING_UNIT, STARTING_RATING, STARTING_SIGMA
 from duels.rules.duel import Duel
 from duels.rules.events import RatingChange
+from ledger.projections import Row
 
 # OpenSkill's own defaults, scaled from its 25.
 _MODEL = PlackettLuce(
@@ -27,5 +28,6 @@ def changes(duel: Duel) -> tuple[RatingChange, ...]:
     )
 
 
-def _mu_and_sigma(tally: Tally) -> tuple[float, float]:
-    return STARTING_RATING + tally.mu_change / RATING_UNIT, STARTING_SIGMA + tally.sigma_change / RATING_UNIT
+def _mu_and_sigma(tally: Row) -> tuple[float, float]:
+    mu_change, sigma_change = tally["mu_change"], tally["sigma_change"]
+    return STARTING_RATING + mu_change / RATING_UNIT, STARTING_SIGMA + sigma_change / RATING_UNIT

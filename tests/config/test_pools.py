@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from config import pools
-from config.asgi import serving_for
+from config.asgi import route_of, serving_for
 from ledger import store
 from tests.helpers import eventually
 from tests.listener import Listener
@@ -30,7 +30,8 @@ from tournaments.pages.memo import Memo
     ],
 )
 def test_each_view_is_served_by_the_pool_that_it_declares(pool, requests):
-    assert {serving_for(*request.split()).pool for request in requests.split(", ")} == {pool}
+    asked = [request.split() for request in requests.split(", ")]
+    assert {serving_for(method, path, route_of(path)).pool for method, path in asked} == {pool}
 
 
 def test_work_that_would_wait_long_or_behind_many_is_refused_undone(monkeypatch):
