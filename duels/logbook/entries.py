@@ -7,14 +7,19 @@ from django.db.models.functions import Cast
 
 from duels.logbook import references
 from duels.logbook.models import LogEntry, LogSubject
+from ledger import sql
+
+_ADD_SUBJECT = f"""
+    INSERT INTO {LogSubject._meta.db_table} (kind, subject, entry_id)
+    VALUES (?, ?, ?) ON CONFLICT DO NOTHING
+"""
 
 
 def record(entry: LogEntry, also_about: Iterable[str] = ()) -> None:
     """Recording it again adds to its subjects."""
     entry.save()
     subjects = references.found_in([entry.about, entry.what, entry.reason, *also_about])
-    rows = [LogSubject(kind=kind, subject=id, entry_id=entry.pk) for kind, id in subjects]
-    LogSubject.objects.bulk_create(rows, ignore_conflicts=True)
+    sql.execute_many(_ADD_SUBJECT, [(kind, id, entry.pk) for kind, id in subjects])
 
 
 def newest() -> QuerySet[LogEntry]:

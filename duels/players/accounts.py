@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
@@ -31,7 +32,8 @@ def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Pla
     players = [_new_player(username) for username in usernames]
     for player in players:
         player.is_staff = staff
-        player.set_unusable_password()
+        # As `set_unusable_password` does, but that asks the system for each character in turn.
+        player.password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
     try:
         with writing():
             return Player.objects.bulk_create(players)

@@ -1,6 +1,7 @@
 """Password links. A player has one at a time, which works until it is used, replaced or too old."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
@@ -13,19 +14,29 @@ from django.utils.http import urlsafe_base64_encode
 
 from duels.players.models import PasswordLink, Player
 from duels.players.queries import among
+from ledger import sql
 from ledger.locks import writing
 
 FIRST_READ, LARGEST_READ = 200, 10_000
+# Not the ORM, which would hold the lock several times as long for a roster's links.
+_SAVE = f"""
+    INSERT INTO {PasswordLink._meta.db_table} (player_id, replaces, "key", made_at, holders)
+    VALUES (?, ?, ?, ?, ?) ON CONFLICT (player_id) DO UPDATE
+    SET replaces = excluded.replaces, "key" = excluded."key", made_at = excluded.made_at,
+        holders = excluded.holders
+"""
 
 
 def make(players: Sequence[Player], *, key: str, holder: int | None = None) -> list[PasswordLink]:
     """Each ends the player's earlier link."""
-    shared = {"key": key, "made_at": timezone.now(), "holders": [holder] if holder else []}
-    made = [PasswordLink(player=player, replaces=_digest(player), **shared) for player in players]
+    now, holders = timezone.now(), [holder] if holder else []
+    made = [
+        PasswordLink(player=p, key=key, made_at=now, replaces=_digest(p), holders=holders) for p in players
+    ]
+    shared = sql.adapted([key, now, json.dumps(holders)])
     with writing():
-        return PasswordLink.objects.bulk_create(
-            made, update_conflicts=True, unique_fields=["player"], update_fields=[*shared, "replaces"]
-        )
+        sql.execute_many(_SAVE, [[link.player_id, link.replaces, *shared] for link in made])
+    return made
 
 
 def working(**filters: object) -> list[PasswordLink]:

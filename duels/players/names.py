@@ -1,6 +1,7 @@
 """What a username may be, and when two are the same."""
 
 import unicodedata
+from functools import lru_cache
 
 MIN_LENGTH, MAX_LENGTH = 2, 30
 HOUSE = "house"
@@ -30,6 +31,7 @@ def problem(name: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _is_allowed(character: str) -> bool:
     if "FILLER" in (name := unicodedata.name(character, "")) or "VARIATION" in name or "JOINER" in name:
         return False  # letters and marks by category, but invisible: they would let one name pass for another
