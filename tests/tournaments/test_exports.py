@@ -55,9 +55,8 @@ def test_matches_have_each_duels_scores(olga):
 
 
 def test_a_negative_score_stays_a_number(cup, monkeypatch):
-    full = selectors.full(cup.id)
-    in_debt = replace(full, matches=[replace(full.matches[0], scores=[(-2_500, 0)])])
-    monkeypatch.setattr(selectors, "full", lambda _: in_debt)
+    in_debt = replace(selectors.full(cup.id).matches[0], scores=[(-2_500, 0)])
+    monkeypatch.setattr(selectors, "matches", lambda *_: [in_debt])
     [row] = rows_of(exports.export(cup.id, "csv", "matches"))
     assert (row["duel_1_score_1"], row["duel_1_score_2"]) == ("-2500", "0")
     assert column(book_of(cup)["Matches"], "duel_1_score_1")[0].value == -2_500
@@ -143,3 +142,12 @@ def test_xlsx_goes_through_a_pipe_unharmed(site):
     with site.spawn("tournament", "export", cup, "--format", "xlsx", stdout=subprocess.PIPE) as process:
         book = openpyxl.load_workbook(io.BytesIO(process.stdout.buffer.read()))
     assert book.sheetnames == ["Standings", "Matches"]
+
+
+@pytest.mark.parametrize("size", [1, 4, 6])
+def test_matches_read_in_parts_make_the_same_files(olga, monkeypatch, size):
+    cup = Evening(olga, 4, {"format": "round_robin"})
+    whole = exports.export(cup.id, "csv", "matches")
+    monkeypatch.setattr(exports.files, "MATCHES_PER_READ", size)
+    assert (exports.export(cup.id, "csv", "matches"), len(rows_of(whole))) == (whole, 6)
+    assert json.loads(exports.export(cup.id, "json").content)["matches"] == cup.all("matches")

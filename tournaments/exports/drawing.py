@@ -62,16 +62,18 @@ def _title(name: str) -> str:
     return TITLES.get(name) or name.replace("_", " ").capitalize()
 
 
-def for_chat(full: Full) -> Iterator[str]:
+def for_chat(
+    t: Tournament, entered: Sequence[Entry], lines: Sequence[Standing], matches: Sequence[Match]
+) -> Iterator[str]:
     """Short lines and no columns, because a chat's letters differ in width."""
-    yield from heading(full.tournament)
-    if not full.stages and full.entries:
-        yield "Entered: " + ", ".join(entry.player for entry in full.entries)
-    if full.standings:
+    yield from heading(t)
+    if entered:
+        yield "Entered: " + ", ".join(entry.player for entry in entered)
+    if lines:
         yield "Standings (won-drawn-lost):"
-    for x in full.standings:
+    for x in lines:
         yield f"{x.rank}. {_with_status(x)} {x.wins}-{x.draws}-{x.losses}"
-    if playing := [match for match in full.matches if match.status == "playing"]:
+    if playing := [match for match in matches if match.status == "playing"]:
         yield "Playing now:"
         yield from map(_pairing, playing)
 

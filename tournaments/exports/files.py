@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import msgspec
@@ -11,17 +12,23 @@ from django.utils.text import slugify
 from duels.players.links import url
 from duels.players.models import PasswordLink
 from duels.rules.refusals import Invalid
+from ledger.locks import reading
 from tournaments import selectors
 from tournaments.exports import drawing
-from tournaments.shapes import Full, Match
+from tournaments.shapes import Full, Match, Tournament
 
 FORMATS = ("csv", "json", "text", "xlsx")
 PARTS = ("standings", "matches")
+MATCHES_PER_READ = 10_000
 
 _CSV = "text/csv; charset=utf-8"
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _MAX_STEM = 60
+_OF_A_MATCH = (
+    *("match", "stage", "round", "group", "bracket", "player_1", "player_2"),
+    *("status", "winner", "decided_by"),
+)
 
 Cell = str | int | float | None
 Table = Sequence[Sequence[Cell]]  # the header first
@@ -38,19 +45,19 @@ def export(tournament_id: str, format: str, part: str = "standings") -> Export:
     for field, value, choices in (("format", format, FORMATS), ("part", part, PARTS)):
         if value not in choices:
             raise Invalid({field: f"Must be one of: {', '.join(choices)}."})
-    full = selectors.full(tournament_id)
-    # ASCII letters, digits, '_' and '-' alone, which no header or file system minds.
-    stem = f"{slugify(full.tournament.name)[:_MAX_STEM].strip('-_') or 'tournament'}-{full.tournament.id}"
-    if format == "json":
-        content = msgspec.json.format(msgspec.json.encode(full.as_json())) + b"\n"
-        return Export(f"{stem}.json", "application/json", content)
-    if format == "text":
-        text = "".join(f"{line}\n" for line in drawing.for_chat(full))
-        return Export(f"{stem}.txt", "text/plain; charset=utf-8", text.encode())
-    tables = {"standings": _standings(full), "matches": _matches(full)}
-    if format == "xlsx":
-        return Export(f"{stem}.xlsx", _XLSX, _xlsx(tables))
-    return Export(f"{stem}-{part}.csv", _CSV, _csv(tables[part]))
+    with reading():
+        shown = selectors.tournament(tournament_id)
+        # ASCII letters, digits, '_' and '-' alone, which no header or file system minds.
+        stem = f"{slugify(shown.name)[:_MAX_STEM].strip('-_') or 'tournament'}-{shown.id}"
+        if format == "json":
+            return Export(f"{stem}.json", "application/json", _json(shown))
+        if format == "text":
+            return Export(f"{stem}.txt", "text/plain; charset=utf-8", _text(shown))
+        if format == "csv":
+            table = _standings(shown) if part == "standings" else _matches(shown)
+            return Export(f"{stem}-{part}.csv", _CSV, _csv(table))
+        tables = {"standings": _standings(shown), "matches": _matches(shown)}
+    return Export(f"{stem}.xlsx", _XLSX, _xlsx(tables))
 
 
 def links(given: Iterable[PasswordLink]) -> Export:
@@ -59,14 +66,43 @@ def links(given: Iterable[PasswordLink]) -> Export:
     return Export("password-links.csv", _CSV, _csv([("username", "link"), *rows]))
 
 
-def _standings(full: Full) -> Table:
+def _json(shown: Tournament) -> bytes:
+    # Each match is encoded as it is read, which takes a fraction of the memory.
+    matches = [msgspec.Raw(msgspec.json.encode(match)) for match in _each_match(shown)]
+    with selectors.opened(shown.id) as t:
+        stages = [selectors.standings(t, stage.number) for stage in t.stages]
+        fields = Full(shown, selectors.entries(t), [], selectors.standings(t), stages).as_json()
+    return msgspec.json.format(msgspec.json.encode(fields | {"matches": matches})) + b"\n"
+
+
+def _text(shown: Tournament) -> bytes:
+    with selectors.opened(shown.id) as t:
+        entries = [] if t.stages else selectors.entries(t)
+        lines = drawing.for_chat(shown, entries, selectors.standings(t), selectors.matches(t, t.unfinished()))
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _each_match(shown: Tournament) -> Iterator[Match]:
+    """The tournament is opened again for each part, since it remembers every row that it has read."""
+    for start in count(step=MATCHES_PER_READ):
+        with selectors.opened(shown.id) as t:
+            part = selectors.matches(t, selectors.find_matches(t, slice(start, start + MATCHES_PER_READ)))
+            is_last = start + MATCHES_PER_READ >= t.match_count
+        yield from part
+        if is_last:
+            return
+
+
+def _standings(shown: Tournament) -> Table:
     """It is a roster too. Before the start it holds the entries, with no results."""
+    with selectors.opened(shown.id) as t:
+        entries, standings = selectors.entries(t), selectors.standings(t)
     # A stage's own seeds repeat from stage to stage, which a roster must not.
-    seeds = {entry.player: entry.seed for entry in full.entries}
-    tiebreaks = list(dict.fromkeys(name for x in full.standings for name in x.tiebreaks if name != "seed"))
+    seeds = {entry.player: entry.seed for entry in entries}
+    tiebreaks = list(dict.fromkeys(name for x in standings for name in x.tiebreaks if name != "seed"))
     results = ("stage", "group", "wins", "draws", "losses", "match_points")
     header = ("rank", "username", "seed", "status", *results, *tiebreaks, "tournament")
-    name = full.tournament.name
+    name = shown.name
     rows: list[Sequence[Cell]] = [
         (
             *(x.rank, x.player, seeds.get(x.player), x.status),
@@ -74,40 +110,46 @@ def _standings(full: Full) -> Table:
             *(x.tiebreaks.get(tiebreak) for tiebreak in tiebreaks),
             name,
         )
-        for x in full.standings
+        for x in standings
     ]
     blanks = [None] * len(results)
-    return [header, *(rows or [(None, e.player, e.seed, e.status, *blanks, name) for e in full.entries])]
+    return [header, *(rows or [(None, e.player, e.seed, e.status, *blanks, name) for e in entries])]
 
 
-def _matches(full: Full) -> Table:
-    duels = max([1, *(len(match.scores) for match in full.matches)])
+def _matches(shown: Tournament) -> Table:
+    found = [_match(match) for match in _each_match(shown)]
+    duels = max(1, (max(map(len, found), default=0) - len(_OF_A_MATCH)) // 2)
     header = (
-        *("match", "stage", "round", "group", "bracket", "player_1", "player_2"),
-        *("status", "winner", "decided_by"),
+        *_OF_A_MATCH,
         *(f"duel_{duel}_score_{place}" for duel in range(1, duels + 1) for place in (1, 2)),
         "tournament",
     )
-    return [header, *((*_match(match, duels), full.tournament.name) for match in full.matches)]
+    for row in found:
+        row += [*[None] * (len(header) - len(row) - 1), shown.name]
+    return [header, *found]
 
 
-def _match(m: Match, duels: int) -> Sequence[Cell]:
-    scores = [*m.scores, *[(None, None)] * (duels - len(m.scores))]
-    return (
+def _match(m: Match) -> list[Cell]:
+    return [
         *(m.id, m.stage, m.round, m.group, m.bracket, *m.players, m.status, m.winner, m.decided_by),
-        *(score for pair in scores for score in pair),
-    )
+        *(score for pair in m.scores for score in pair),
+    ]
 
 
 def _csv(table: Table) -> bytes:
-    out = io.StringIO()
-    csv.writer(out).writerows(map(_inert, row) for row in table)
-    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel takes it for Windows-1252
+    out = io.BytesIO()
+    # Without the mark, Excel takes it for Windows-1252.
+    with io.TextIOWrapper(out, "utf-8-sig", newline="") as text:
+        csv.writer(text).writerows(map(_inert, row) for row in table)
+        text.flush()
+        return out.getvalue()
 
 
 def _inert(cell: Cell) -> Cell:
     """Only text is marked, so a negative score stays a number."""
     if not isinstance(cell, str):
+        return cell
+    if cell[:1].isalnum() and ";" not in cell:  # nearly all, and quicker to see
         return cell
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
     return ";".join("'" * part.lstrip(' "').startswith(_FORMULA_STARTS) + part for part in cell.split(";"))

@@ -101,11 +101,10 @@ class Command(DuelsCommand):
 
     def show_(self, *, id: str, **_: Any) -> None:
         """Draw its brackets and tables, with each match's id."""
-        full = selectors.full(id)
         if self.wants_json:
-            self.show(full.as_json())
+            self.write_bytes(exports.export(id, "json").content)
         else:
-            self.print_lines(drawing.everything(full, with_ids=True))
+            self.print_lines(drawing.everything(selectors.full(id), with_ids=True))
 
     def enter(self, *, id: str, names: Sequence[str], **_: Any) -> None:
         """Enter players who have accounts."""
