@@ -1,6 +1,6 @@
 """What a tournament of 50,000 costs against one of 500, and whether other players feel it.
 
-python -m benchmarks.field [--players 2000] [--part server|swiss|double|groups]
+python -m benchmarks.field [--players 2000] [--part server|swiss|double|groups] [--history FILE]
 
 The part `server` runs two web processes, with their rate limits on. `duelctl` enters the field from a roster,
 making its accounts. The worker pairs the last round of a Swiss and opens its duels. 16 visitors read its
@@ -19,22 +19,30 @@ through all of Django, but no socket.
 - Every read comes straight after a new result, so no cache has it.
 - A live update is all that a web process reads and serialises for its watchers after one result.
 
-To save time, the big Swiss's earlier rounds are played on one core while `double` and `groups` use the other.
-Nothing else runs during `server`.
+Setting up takes most of the time, so the big Swiss is played and stored on one core while the other two
+are set up on the other. Their entries and check-ins are timed meanwhile. Nothing else is timed beside other
+work. `benchmarks.field_history` can play the Swiss's earlier rounds ahead, once for both databases.
 """
 
 import argparse
 import multiprocessing
 from contextlib import ExitStack, nullcontext, redirect_stdout
+from functools import partial
+from pathlib import Path
 from statistics import median
 
 import django
 
+from benchmarks import field_history
 from benchmarks.harness import Report, new_site, timed
 
 SMALL, BIG, BIG_IN_GROUPS = 500, 50_000, 4_096
 RUNS = 7
 PARTS = ("server", "swiss", "double", "groups")
+IN_FIRST_ROUND = {
+    "double": ("Double elimination", "double_elimination", BIG),
+    "groups": ("Round robin in groups", "round_robin", BIG_IN_GROUPS),
+}
 ENTERING = {"entry": "One entry", "check_in": "One check-in"}
 PLAYING = {
     "result": "One result",
@@ -97,13 +105,14 @@ def compare(report, small, big, titles, at_most=3):
 
 
 def compare_entering(report, title, small, big):
-    print(f"{title}, {small.size:,} against {big.size:,}", flush=True)
+    print(f"{title}, {small.size:,} against {big.size:,}: entering", flush=True)
     for field in (small, big):
         field.do("make_room", 1 + RUNS)
     compare(report, small, big, ENTERING)
 
 
-def compare_playing(report, small, big):
+def compare_playing(report, title, small, big):
+    print(f"{title}, {small.size:,} against {big.size:,}: playing", flush=True)
     for field in (small, big):
         field.do("sign_in")
     compare(report, small, big, PLAYING)
@@ -115,32 +124,35 @@ def compare_playing(report, small, big):
     report.figure(f"  The largest page: {name}", size / 1_000, "kB", at_most=300)
 
 
-def in_first_round(report, title, format, size):
-    with Child(format, SMALL) as small, Child(format, size) as big:
-        for field in (small, big):
-            field.do("announce")
-            field.do("fill")
-        compare_entering(report, title, small, big)
-        small.do("start")
-        report.figure("  Starting the big one and opening its duels", timed(lambda: big.do("start"))[0], "s")
-        compare_playing(report, small, big)
+def in_first_round(stack, report, title, format, size):
+    """The small field and the big one, once they are under way."""
+    fields = [stack.enter_context(Child(format, players)) for players in (SMALL, size)]
+    for field in fields:
+        field.do("announce")
+        field.do("fill")
+    compare_entering(report, title, *fields)
+    for field in fields:
+        seconds, _ = timed(partial(field.do, "start"))
+    report.figure("  Setting up: starting the big one, and opening its duels", seconds, "s")
+    return fields
 
 
-def in_last_round(report, announced, playing, size):
+def in_last_round(report, announced, size):
     with Child("swiss", SMALL) as small, Child("swiss", size, on_new_site=False) as big:
-        big.do("take_over", announced, playing)
-        for step in ("announce", "fill", "synthesise", "store"):
+        big.do("take_over", announced)
+        for step in ("announce", "fill", "store_swiss"):
             small.do(step)
         for field in (small, big):
             field.do("resume")
         compare_entering(report, "Swiss", small, big)
-        compare_playing(report, small, big)
+        compare_playing(report, "Swiss", small, big)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--players", type=int, default=BIG, help="in the big field (default: %(default)s)")
     parser.add_argument("--part", choices=PARTS, action="append", help="may be repeated (default: all)")
+    parser.add_argument("--history", type=Path, metavar="FILE", help="from benchmarks.field_history")
     options, report = parser.parse_args(), Report()
     size, parts = options.players, options.part or PARTS
     has_swiss = "server" in parts or "swiss" in parts
@@ -156,19 +168,20 @@ def main():
                     server.enter_roster(announced)
                 else:
                     maker.do("fill")
-                maker.begin("synthesise")
-            if "double" in parts:
-                in_first_round(report, "Double elimination", "double_elimination", size)
-            if "groups" in parts:
-                in_first_round(report, "Round robin in groups", "round_robin", min(size, BIG_IN_GROUPS))
+                maker.begin("store_swiss", options.history)
+            others = {
+                title: in_first_round(stack, report, title, format, min(size, most))
+                for part, (title, format, most) in IN_FIRST_ROUND.items()
+                if part in parts
+            }
             if has_swiss:
-                report.figure("Setting up: playing the Swiss's earlier rounds", maker.finish(), "s")
-                seconds, playing = timed(lambda: maker.do("store"))
-                report.figure("Setting up: storing them", seconds, "s")
+                report.figure("Setting up: waiting for the Swiss to be stored", timed(maker.finish)[0], "s")
+            for title, fields in others.items():
+                compare_playing(report, title, *fields)
         if server:
-            server.carry(announced, playing)
+            server.carry(announced, field_history.ID)
         if "swiss" in parts:
-            in_last_round(report, announced, playing, size)
+            in_last_round(report, announced, size)
     report.finish()
 
 

@@ -1,30 +1,22 @@
 """Setting the scene for `benchmarks.field`: a field of players, and its tournaments."""
 
 import gc
-import time
 from datetime import timedelta
-from functools import reduce
-from random import Random
 
 from django.db import connection
 from django.utils import timezone
 
+from benchmarks import field_history
 from duels.models import Duel
 from duels.players import accounts
 from duels.players.models import Player
-from duels.rules.events import Note
 from duels.rules.game import Move
 from duels.services import games
 from ledger import store
 from ledger.locks import writing
 from tournaments.projections import TOURNAMENTS
-from tournaments.rules import commands, director, events
-from tournaments.rules.definition import MAX_GROUP
-from tournaments.rules.parsing import parse
-from tournaments.rules.tournament import evolve
 from tournaments.services import entries, progress, rulings, setup
 
-DAY_SECONDS = 24 * 60 * 60
 PREFIX = "entrant"
 
 
@@ -44,15 +36,11 @@ class Scene:
     """`announced` is the id of a tournament that takes entries, and `playing` that of one under way."""
 
     def __init__(self, format, size):
-        self.size, self.rng = size, Random(1)
+        self.size, self.fields = size, field_history.definition(format, size)
         self.announced = self.playing = None
-        stages = [{"format": format}]
-        if format == "round_robin":
-            stages = [{"format": format, "groups": -(-size // MAX_GROUP), "advance": 1}, {"format": "swiss"}]
-        self.fields = {"name": "Open", "stages": stages, "max_players": size, "start_seconds": DAY_SECONDS}
 
-    def take_over(self, announced, playing):
-        self.announced, self.playing = announced, playing
+    def take_over(self, announced):
+        self.announced, self.playing = announced, field_history.ID
 
     def announce(self):
         check_in = {"starts_at": timezone.now() + timedelta(hours=2), "check_in_minutes": 180}
@@ -60,6 +48,7 @@ class Scene:
         return self.announced
 
     def fill(self):
+        accounts.create_players(usernames=["bystander"])  # so that the ids are as they are beside a server
         players = accounts.create_players(usernames=usernames(self.size))
         entries.enter(tournament_id=self.announced, players=players, by=None)
 
@@ -69,43 +58,19 @@ class Scene:
         setup.start(tournament_id=self.playing, by=None)
         self.work()
 
-    def synthesise(self):
-        """The seconds taken to play a Swiss in memory, and to pause it before its last round is paired."""
+    def store_swiss(self, file=None):
+        assert tuple(entrants().values_list("id", flat=True)) == field_history.player_ids(self.size)
         gc.disable()  # it would walk millions of events again and again
-        began, now, self.playing = time.perf_counter(), timezone.now(), store.new_id()
-        self.history = [events.TournamentCreated(self.playing, now, parse(self.fields), None, None)]
-        t = evolve(None, self.history[0])
-
-        def do(command):
-            nonlocal t
-            decided = director.decide(t, command, now)
-            t = reduce(evolve, decided, t)
-            self.history += decided
-
-        players = tuple(entrants().values_list("id", flat=True))
-        do(commands.Enter(players, by_staff=True))
-        do(commands.Start(players))
-        for round in range(1, t.stage.rounds):
-            duels = tuple(f"r{round:02}d{number:08}" for number in range(self.size // 2))
-            do(commands.PairRound())
-            do(commands.OpenDuels(duels))
-            do(commands.Record(tuple(commands.DuelReport(duel, self._scores()) for duel in duels)))
-        do(commands.Pause(Note("")))
-        return time.perf_counter() - began
-
-    def _scores(self):
-        return tuple(self.rng.randrange(9_000, 11_000, 100) for _ in range(2))
-
-    def store(self):
+        history = field_history.load(file, self.size) if file else field_history.play(self.size)
+        self.playing = field_history.ID
         with writing(), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
                 cursor.execute("SET LOCAL statement_timeout = 0")
-            store.create(TOURNAMENTS, self.playing, self.history, timezone.now())
-        self.history = None
+            store.create(TOURNAMENTS, self.playing, history, timezone.now())
+        del history
         gc.enable()
         self.settle()
-        return self.playing
 
     def resume(self):
         rulings.resume(tournament_id=self.playing, by=None)

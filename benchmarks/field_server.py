@@ -89,7 +89,7 @@ class Server:
             while open_duels(playing).count() < self.size // 2 and time.monotonic() < until:
                 time.sleep(0.5)
         finally:
-            connection.close()
+            connection.close()  # this thread's own
 
     def under(self, title, crowd):
         """How many of the crowd's requests were served."""
