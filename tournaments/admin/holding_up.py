@@ -1,12 +1,19 @@
-"""Whose turn it is in tournaments' duels, the oldest first. That a game is under way is no secret."""
+"""Whose turn it is in tournaments' duels, the oldest first. That a game is under way is no secret.
 
+Each query reads one table. A round opens thousands of duels at once, and until PostgreSQL has counted them
+it would plan a join as if there were none.
+"""
+
+from collections.abc import Iterator
+from itertools import count, islice
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from duels import models as duel_models
 from duels import selectors as duel_selectors
+from duels.players import accounts
 from duels.players.models import Player
 from duels.shapes import Duel
 from duels.web.paging import Page, page_of
@@ -14,6 +21,7 @@ from tournaments.models import OpenDuel, Tournament
 
 ROWS = 12
 MOST_SORTED = 200
+DUELS_PER_QUERY = 50
 
 
 class HoldUp(NamedTuple):
@@ -25,30 +33,37 @@ class HoldUp(NamedTuple):
 def holding_up(
     request: HttpRequest, tournament_id: str | None = None, player: Player | None = None
 ) -> Page[HoldUp]:
-    open_duels = OpenDuel.objects.filter(**{"tournament_id": tournament_id} if tournament_id else {})
-    seats = duel_models.Seat.objects.filter(to_play=True)
-    if player:
-        seats = seats.filter(player=player)
-        own = seats.filter(Exists(open_duels.filter(duel=OuterRef("duel_id"))), over_at=None)
-        awaited = duel_models.Duel.objects.filter(id__in=list(own.values_list("duel_id", flat=True)))
-    else:
-        awaited = _duels_among(open_duels).filter(Exists(seats.filter(duel=OuterRef("pk"))))
-
     def read(part: slice) -> list[HoldUp]:
-        oldest = awaited.order_by("opened_at", "id").values("id")[: part.stop]  # each gives a row or two
-        in_order = seats.filter(duel__in=oldest).order_by("duel__opened_at", "duel_id", "player_id")
-        found = list(in_order.values_list("duel_id", "player__username")[part])
+        found = list(islice(_turns(tournament_id, player), part.start, part.stop))
         duels = {duel.id: duel for duel in duel_selectors.duels([id for id, _ in found])}
+        players = accounts.usernames(whose for _, whose in found)
         tournaments = Tournament.objects.filter(id__in=[duel.tournament for duel in duels.values()])
         names = dict(tournaments.values_list("id", "name"))
-        return [HoldUp(name, duels[id], names.get(duels[id].tournament or "")) for id, name in found]
+        return [
+            HoldUp(players[whose], duels[id], names.get(duels[id].tournament or "")) for id, whose in found
+        ]
 
     return page_of(read, ROWS, request.GET, "holding-up")
 
 
-def _duels_among(open_duels: QuerySet[OpenDuel]) -> QuerySet[duel_models.Duel]:
+def _turns(tournament_id: str | None, player: Player | None) -> Iterator[tuple[str, int]]:
+    """Each duel that a match waits for, with each player who could play in it now."""
+    seats = duel_models.Seat.objects.filter(to_play=True, **{"player": player} if player else {})
+    oldest_first = _candidates(tournament_id, player).order_by("opened_at", "id").values_list("id", flat=True)
+    for start in count(0, DUELS_PER_QUERY):
+        duels = list(oldest_first[start : start + DUELS_PER_QUERY])
+        awaited = list(OpenDuel.objects.filter(duel__in=duels).values_list("duel_id", flat=True))
+        turns = seats.filter(duel__in=awaited).values_list("duel_id", "player_id")
+        yield from sorted(turns, key=lambda turn: (duels.index(turn[0]), turn[1]))
+        if len(duels) < DUELS_PER_QUERY:
+            return
+
+
+def _candidates(tournament_id: str | None, player: Player | None) -> QuerySet[duel_models.Duel]:
     """A few are quicker to sort. Among many, the index of active duels by age soon comes to enough."""
-    few = list(open_duels.values_list("duel_id", flat=True)[: MOST_SORTED + 1])
-    if len(few) <= MOST_SORTED:
-        return duel_models.Duel.objects.filter(id__in=few)
-    return duel_models.Duel.objects.filter(Exists(open_duels.filter(duel=OuterRef("pk"))), status="active")
+    whose = {"tournament": tournament_id} if tournament_id else {}
+    duels = duel_models.Duel.objects.filter(tournament__isnull=False, **whose)
+    if player:
+        return duels.filter(id__in=list(player.seats.filter(over_at=None).values_list("duel_id", flat=True)))
+    few = list(OpenDuel.objects.filter(**whose).values_list("duel_id", flat=True)[: MOST_SORTED + 1])
+    return duels.filter(id__in=few) if len(few) <= MOST_SORTED else duels.filter(status="active")

@@ -70,7 +70,7 @@ class Rounds:
         return links.numbered(self.count, current, to, self._title)
 
     def _read(self, number: int, part: slice) -> list[Match]:
-        return self.view.t.matches_in(self.stage.number, self.section, number, part=part)
+        return selectors.part_of_round(self.view.t, self.stage.number, self.section, number, part)
 
     def _cards(self, matches: Sequence[Match]) -> list[Card]:
         return [card(match, self.plan) for match in selectors.matches(self.view.t, matches)]

@@ -16,7 +16,7 @@ from tournaments.selectors.results import (
     split_match_id,
     standings,
 )
-from tournaments.selectors.rounds import first_unfinished_round
+from tournaments.selectors.rounds import first_unfinished_round, part_of_round
 from tournaments.selectors.timetables import schedule, schedules, shown_schedule
 from tournaments.selectors.tournaments import (
     events,
@@ -48,6 +48,7 @@ __all__ = [
     "names_in",
     "open_tables",
     "opened",
+    "part_of_round",
     "part_of_season",
     "places",
     "player_named",

@@ -1,9 +1,23 @@
-"""How far a bracket has come."""
+"""Reading a round without going through the matches that come before."""
 
 from tournaments import models
+from tournaments.rules import indexes, keyed
+from tournaments.rules.match import Match
 from tournaments.rules.state import Tournament
 
 CALLED_LOOKED_AT = 32
+
+
+def part_of_round(t: Tournament, stage: int, section: str, round: int, part: slice) -> list[Match]:
+    """A round's matches are numbered in a run, so a later page is found by its first number."""
+    first = t.matches_in(stage, section, round, slice(1)) if part.start else []
+    if not first:
+        return t.matches_in(stage, section, round, part)
+    where, since = (stage, section, round), first[0].position + part.start
+    found = keyed.find(
+        t.matches, indexes.MATCHES_BY_SECTION, *where, part=slice(part.stop - part.start), since=since
+    )
+    return list(found.values())
 
 
 def first_unfinished_round(t: Tournament, stage: int, bracket: str) -> int | None:

@@ -59,7 +59,9 @@ export function refresher(url, prepare = () => {}) {
   }
 
   // For changes that may never stop coming: no sooner than this long after the last request.
-  refresh.paced = (gapMs) => refresh(Math.max(400, askedAt + gapMs - Date.now()) * (1 + Math.random() / 2));
+  refresh.paced = (gapMs) => {
+    if (!dueAt) refresh(Math.max(400, askedAt + gapMs - Date.now()) + (gapMs / 2) * Math.random());
+  };
 
   const catchUp = () => refresh(0);
   addEventListener("acted", catchUp);
