@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -29,11 +30,12 @@ _SAVE = f"""
 
 def make(players: Sequence[Player], *, key: str, holder: int | None = None) -> list[PasswordLink]:
     """Each ends the player's earlier link."""
-    now, holders = timezone.now(), [holder] if holder else []
+    now, given = timezone.now(), [holder] if holder else []
     made = [
-        PasswordLink(player=p, key=key, made_at=now, replaces=_digest(p), holders=holders) for p in players
+        PasswordLink(player=p, key=key, made_at=now, replaces=_digest(p.password), holders=given)
+        for p in players
     ]
-    shared = sql.adapted([key, now, json.dumps(holders)])
+    shared = sql.adapted([key, now, json.dumps(given)])
     with writing():
         sql.execute_many(_SAVE, [[link.player_id, link.replaces, *shared] for link in made])
     return made
@@ -45,17 +47,27 @@ def working(**filters: object) -> list[PasswordLink]:
 
 def each_working(**filters: object) -> Iterator[PasswordLink]:
     """By name. They are read in growing parts, so that one page of a long list does not load it all."""
-    since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
-    found = PasswordLink.objects.filter(made_at__gte=since, player__is_active=True, **filters)
-    in_order = found.select_related("player").order_by("player__name_key")
+    in_order = _recent().filter(**filters).select_related("player").order_by("player__name_key")
     rest, size = in_order, FIRST_READ
     while True:
         part = list(rest[:size])
-        yield from (link for link in part if link.replaces == _digest(link.player))
+        yield from (link for link in part if link.replaces == _digest(link.player.password))
         if len(part) < size:
             return
         rest = in_order.filter(player__name_key__gt=part[-1].player.name_key)
         size = min(10 * size, LARGEST_READ)
+
+
+def holders(players: Iterable[int]) -> dict[int, list[int]]:
+    """For each of these players whose link works, the operators who were given it."""
+    found = _recent().filter(player__in=among(players))
+    rows = found.values_list("player_id", "holders", "replaces", "player__password")
+    return {player: given for player, given, replaces, password in rows if replaces == _digest(password)}
+
+
+def _recent() -> QuerySet[PasswordLink]:
+    since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    return PasswordLink.objects.filter(made_at__gte=since, player__is_active=True)
 
 
 def url(link: PasswordLink) -> str:
@@ -81,5 +93,5 @@ def _token(link: PasswordLink) -> str:
     return salted_hmac(__name__, signed, algorithm="sha256").hexdigest()[:32]
 
 
-def _digest(player: Player) -> str:
-    return hashlib.sha256(player.password.encode()).hexdigest()
+def _digest(password: str) -> str:
+    return hashlib.sha256(password.encode()).hexdigest()

@@ -24,7 +24,7 @@ from ledger.locks import writing
 Item = TypeVar("Item")
 Counts = Counter[str]
 
-SIZE = 250
+SIZE = 200
 UNFINISHED = "This is not finished. Unless it is still under way, do it again to finish it."
 
 

@@ -66,7 +66,7 @@ def share_links(*, players: Sequence[Player], by: Player, about: str) -> None:
 def _share_in_batches(players: Sequence[Player], by: Player, about: str) -> None:
     ids = {player.pk for player in players}
     left_out = opponents_of(by) & ids
-    needed = ids - left_out - {link.player_id for link in links_held(by, player__in=among(ids))}
+    needed = links_lacking(by, ids)
     seated = {player for _, player in _seats(needed)}
     parts = [
         *batches.split([p for p in players if p.pk in needed and p.pk not in seated], batches.SIZE),
@@ -96,7 +96,7 @@ def _about_the_file(count: int, left_out: Collection[int]) -> list[str]:
 
 def _share(op: Operation, players: Sequence[Player], by: Player) -> int:
     """Returns how many links were new to the operator."""
-    holders = {link.player_id: link.holders for link in links.working(player__in=players)}
+    holders = links.holders(player.pk for player in players)
     new = [player for player in players if by.pk not in holders.get(player.pk, ())]
     op.say(*(f"You get a link that sets {mentions.of(player.pk)}'s password." for player in new))
     op.write(lambda: _add_holder({p.pk: holders[p.pk] for p in new if p.pk in holders}, by))
@@ -111,6 +111,12 @@ def _add_holder(holders_by_player: Mapping[int, list[int]], operator: Player) ->
         alike[tuple(holders)].append(player)
     for earlier, players in alike.items():
         PasswordLink.objects.filter(player__in=players).update(holders=[*earlier, operator.pk])
+
+
+def links_lacking(operator: Player, players: set[int]) -> set[int]:
+    """Those for whom the operator may have a link, and has none that works."""
+    held = {player for player, holders in links.holders(players).items() if operator.pk in holders}
+    return players - held - opponents_of(operator)
 
 
 def links_held(operator: Player, **filters: object) -> Iterator[PasswordLink]:

@@ -35,8 +35,7 @@ def links_file(tournament_id: str, operator: Player) -> exports.Export:
     """A script that has not been through `GetLinks` gets the missing links too."""
     players = without_password(tournament_id)
     ids = set(players.values_list("id", flat=True))
-    has = {link.player_id for link in credentials.links_held(operator, player__in=among(ids))}
-    if ids - has - credentials.opponents_of(operator):
+    if credentials.links_lacking(operator, ids):
         about = references.to("tournament", tournament_id)
         credentials.share_links(players=list(players), by=operator, about=about)
     return exports.links(credentials.links_held(operator, player__in=among(ids)))
