@@ -41,6 +41,15 @@ class Saboteur:
         finally:
             self._fuse = self._at_commit = self._on_statement = None
 
+    @contextmanager
+    def paused(self):
+        held = self._fuse, self._on_statement
+        self._fuse = self._on_statement = None
+        try:
+            yield
+        finally:
+            self._fuse, self._on_statement = held
+
     def _execute(self, execute, *arguments, **options):
         if self._on_statement:
             self._on_statement()

@@ -4,6 +4,7 @@ import logging
 import secrets
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
@@ -21,7 +22,7 @@ from tests.simulation import invariants, operators, players
 from tests.simulation.faults import Crash, Saboteur
 from tests.simulation.world import WORKERS, World
 from tournaments.models import Schedule
-from tournaments.services import progress, rulings, schedules, setup
+from tournaments.services import progress, rulings, schedules, setup, writer
 
 STEPS = 200
 STEPS_PER_FULL_CHECK = 20
@@ -128,7 +129,9 @@ def _world(seed):
             for chore in (value for value in vars(module).values() if isinstance(value, chores.Chore)):
                 enter(patch.object(chore, "_retry_at", {}))
         enter(saboteur.installed())
-        yield World(rng, clock, saboteur)
+        world = World(rng, clock, saboteur)
+        enter(patch.object(writer, "catch_up", partial(world.catch_up, writer.catch_up)))
+        yield world
 
 
 class _Unforgiving(logging.Logger):

@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from unittest.mock import patch
 
 from django.conf import settings
 from django.utils import timezone
@@ -13,6 +14,7 @@ from duels.players.models import Player
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
 from duels.services import bots, clocks
+from ledger import backlog
 from tests.simulation import invariants
 from tests.simulation.faults import Crash, LostAnswer
 from tests.simulation.history import History
@@ -78,6 +80,14 @@ class World:
             invariants.check_news(self)
             return answer
 
+    def catch_up(self, catch_up, tournament_id):
+        """What a request records before its own transaction is no part of that, so it is looked at apart."""
+        try:
+            catch_up(tournament_id)
+        finally:
+            with self.saboteur.paused():
+                invariants.check_news(self)
+
     # Time
 
     def pass_time(self, seconds):
@@ -97,7 +107,9 @@ class World:
     def run_worker(self, name):
         began = timezone.now()
         # Time moves as it works, so that no two deadlines tie and leave their order to the database.
-        with suppress(Crash), self.saboteur.armed(self.crash_chance, partial(self.pass_time, 1e-5)):
+        armed = self.saboteur.armed(self.crash_chance, partial(self.pass_time, 1e-5))
+        # With tiny batches, a small tournament's steps leave backlogs as a huge one's would.
+        with suppress(Crash), armed, patch.object(backlog, "ROWS_PER_BATCH", self.rng.choice([4, 750])):
             WORKERS[name]()
         if name == "sweep":
             if began - self.swept_at > timedelta(seconds=settings.OUTAGE_SECONDS) + invariants.MAX_SLIP:

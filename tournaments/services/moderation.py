@@ -21,13 +21,14 @@ from duels.services.operations import Operation, operation
 from ledger.models import Event
 from tournaments import models, selectors
 from tournaments.rules import commands
-from tournaments.services.operated import OperatedTournament
+from tournaments.services.operated import OperatedTournament, catch_up
 
 CLOSED = "The account was closed."
 OUT_OF_REACH = "Not removed: any other spelling of the name, and backups, exports and ledgers already saved."
 
 
 def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
+    catch_up(*selectors.unfinished_of(player.pk))
     with operation("Ban a player", by, reason, about=mentions.of(player.pk)) as op:
         op.concerns([player.pk])
         _shut_out(op, player, is_reason_public=True)

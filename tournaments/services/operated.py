@@ -22,6 +22,13 @@ def entrants_of(tournament_id: str) -> Q:
     return Q(id__in=Entrant.objects.filter(tournament=tournament_id).values("player_id"))
 
 
+def catch_up(*tournament_ids: str | None) -> None:
+    """Before an operation, so that its transaction has no backlog and few results to deal with."""
+    for tournament_id in () if operations.is_previewing() else tournament_ids:
+        if tournament_id is not None:
+            writer.catch_up(tournament_id)
+
+
 class OperatedTournament:
     """Locked until the operation ends or, in a preview, a copy in memory."""
 
@@ -58,8 +65,7 @@ def operating(
     is_logged: bool = True,
 ) -> Iterator[OperatedTournament]:
     """An operation on this one tournament."""
-    if not operations.is_previewing():
-        writer.catch_up(tournament_id)
+    catch_up(tournament_id)
     about = references.to("tournament", tournament_id)
     with operation(title, by, reason, about=about, needs_reason=needs_reason, is_logged=is_logged) as op:
         yield OperatedTournament(op, tournament_id)

@@ -20,7 +20,7 @@ from duels.services.operations import operation
 from tournaments import selectors
 from tournaments.rules import commands, events
 from tournaments.services import progress
-from tournaments.services.operated import OperatedTournament, entrants_of, operate, operating
+from tournaments.services.operated import OperatedTournament, catch_up, entrants_of, operate, operating
 
 
 def rule(
@@ -33,8 +33,10 @@ def rule(
 
 
 def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = False) -> None:
+    tournament_id = duel_selectors.state(duel_id).tournament
+    catch_up(tournament_id)
     with operation("Void a duel", by, reason, about=references.to("duel", duel_id), needs_reason=True) as op:
-        if tournament_id := duel_selectors.state(duel_id).tournament:
+        if tournament_id:
             tournament = OperatedTournament(op, tournament_id)
             if duel_id in _struck(tournament.run(commands.Void((duel_id,), op.note, cascade))):
                 return
@@ -75,6 +77,7 @@ def declare_outage(
 ) -> list[Duel]:
     """For when only the network was down. Returns the finished duels whose clocks it had cut short."""
     outage = Span(since, until)
+    catch_up(*selectors.under_way())
     with operation("Declare an outage", by, reason, needs_reason=True) as op:
         if not since < until <= timezone.now():
             raise Invalid({"until": "An outage must end after it began, and not in the future."})

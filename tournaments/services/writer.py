@@ -76,7 +76,9 @@ class LockedTournament:
             return False
         self._void(_struck(decision.events), duels)
         decision.plan.commit(self._head)
-        self._open(decision.after, decision.events)
+        if any(isinstance(event, events.DuelAssigned) for event in decision.events):
+            backlog.finish(self._head.id)  # no duel may exist, and so end, before its match knows of it
+            self._open(decision.after, decision.events)
         return True
 
     def append_if_unchanged(self, version: int, decided: Sequence[events.Event]) -> bool:
