@@ -38,6 +38,7 @@ def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
     """Returns a sentence for each place from which the name cannot be removed."""
     accounts.require_person(player)
     who = mentions.of(player.pk)
+    catch_up(*selectors.unfinished_of(player.pk))
     with operation(players.ERASE, by, reason, about=who) as op:
         op.concerns([player.pk])
         _shut_out(op, player, is_reason_public=False)
