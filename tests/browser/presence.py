@@ -1,7 +1,4 @@
-"""Waiting for a page to report that its player is back.
-
-That report and the next one, that the page has gone, can cross. So a test waits before it leaves a page.
-"""
+"""Waiting for a page to hear its stream, and to report that its player is back."""
 
 from contextlib import contextmanager
 
@@ -13,10 +10,16 @@ window.unanswered = 0;
 window.fetch = (...request) => (unanswered++, send(...request).finally(() => unanswered--));
 """
 _LISTEN = """async () => {
-  window.isBack = false;
+  window.heard = null;
   const { watchMe } = await import("/static/site/live.js");
-  watchMe((me) => (window.isBack = me.playing.length > 0 && me.away.length === 0));
+  watchMe((me) => (window.heard = me));
 }"""
+
+
+def hear_me(page):
+    """Until a page has heard its first `me`, that it shows no call proves nothing."""
+    page.evaluate(_LISTEN)
+    eventually(lambda: page.evaluate("heard"))
 
 
 def count_requests(context):
@@ -26,8 +29,11 @@ def count_requests(context):
 
 @contextmanager
 def coming_back(page):
-    """The page must call off a grace. Then this waits until it has heard so, and has no repeat on its way."""
+    """The page must call off a grace. Then this waits until it has heard so, and has no repeat on its way.
+
+    A repeat could otherwise overtake the page's next report, that it has gone.
+    """
     with page.expect_response("**/start", timeout=60_000):
         yield
-    page.evaluate(_LISTEN)
-    eventually(lambda: page.evaluate("isBack && !unanswered"))
+    hear_me(page)
+    eventually(lambda: page.evaluate("heard.playing.length && !heard.away.length && !unanswered"))

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from duels.rules.refusals import Code
 from tests.browser.playing import button, chip, sign_in, signed_in
+from tests.browser.presence import hear_me
 from tests.helpers import eventually
 from tests.server import PASSWORD
 
@@ -77,6 +78,7 @@ def test_the_opener_is_called_when_someone_sits_down(site, browsers):
     duel, ear = opener.open(), Ear(page)
     page.goto(f"/duels/{duel}")
     page.get_by_role("heading", name="Your turn").click()
+    hear_me(page)
     ear.has_heard(0)
     site.sign_up("joiner").post(f"/duels/{duel}/join")
     ear.has_heard(1)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.deals import NO_ACE, TENS, client_seed, plain_hands
 from tests.browser.playing import button, chip, signed_in, stakes
-from tests.browser.presence import coming_back, count_requests
+from tests.browser.presence import coming_back, count_requests, hear_me
 from tests.helpers import eventually
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
@@ -113,6 +113,7 @@ def test_enter_deals_after_the_leave_dialog_is_dismissed(browsers):
 def test_any_page_of_the_site_counts_as_being_there(browsers, picture):
     page = browsers.operator()
     count_requests(page.context)
+    hear_me(page)
     expect(page.locator("#turn")).to_be_hidden()
     page.goto("/")
     button(page, "Open a table").click()

@@ -163,7 +163,9 @@ def test_me_follows_my_invitations_turns_and_results(new_players):
     assert next_me()["waiting"] == [duel]
     ada.play(duel)
     assert next_me()["to_play"] == [duel]
-    bob.leave(duel)
+    bob.start(duel)
+    assert next_me()["playing"] == [duel]
+    bob.act(duel, "leave")
     assert next_me()["losses"] == 1
 
 
