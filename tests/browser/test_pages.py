@@ -77,7 +77,8 @@ def start(olga, players, *stages, duels=0, **fields):
     for _ in range(duels):
         match = eventually(lambda: evening.playing)[0]
         play(evening, match)
-        eventually(lambda match=match: match not in evening.playing)
+        # A recorded duel stays its match's last until the next one opens.
+        eventually(lambda duels=match["duels"]: all(each["duels"] != duels for each in evening.playing))
     return evening
 
 
