@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db import migrations, models
 
 
-def reference(to: str) -> "models.ForeignKey[Any]":
+def reference(to: str) -> "models.ForeignKey[Any, Any]":
     return models.ForeignKey(to, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
 
 
-def one_of(*values: str, length: int) -> "models.CharField[Any]":
+def one_of(*values: str, length: int) -> "models.CharField[Any, Any]":
     return models.CharField(max_length=length, choices=[(value, value) for value in values])
 
 
