@@ -15,7 +15,8 @@ class Stream(models.Model):
     kind_version = models.SmallIntegerField(default=1, help_text="Of the Kind that made its state and rows.")
 
     class Meta:
-        indexes = [models.Index(name="stream_by_kind_version", fields=["kind", "kind_version"])]
+        # Not `kind` first: SQLite would then scan all of a kind's heads to find a few by their ids.
+        indexes = [models.Index(name="stream_by_kind_version", fields=["kind_version", "kind"])]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 def outdated() -> QuerySet[Stream]:
-    older = [Q(kind=kind.name, kind_version__lt=kind.version) for kind in KINDS.values()]
+    older = [Q(kind=kind.name, kind_version__in=range(kind.version)) for kind in KINDS.values()]
     return Stream.objects.filter(Q(*older, _connector=Q.OR))
 
 

@@ -14,6 +14,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="stream",
-            index=models.Index(fields=["kind", "kind_version"], name="stream_by_kind_version"),
+            index=models.Index(fields=["kind_version", "kind"], name="stream_by_kind_version"),
         ),
     ]

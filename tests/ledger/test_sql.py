@@ -1,6 +1,13 @@
+from functools import partial
+
+import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from duels import selectors
+from duels.projections import DUELS
+from duels.web.live.sources import versions
+from ledger import sql, store
 
 
 def test_django_counts_plain_statements_too(duel, django_assert_num_queries):
@@ -20,3 +27,12 @@ def test_a_wrapper_sees_their_parameters(duel):
     with connection.execute_wrapper(note):
         selectors.state(duel)
     assert seen == [[duel, "duel"]]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by its statistics")
+@pytest.mark.parametrize("read", [partial(store.read_states, DUELS), partial(versions, DUELS.name)])
+def test_heads_are_found_by_their_ids_and_not_by_a_scan(db, read):
+    with CaptureQueriesContext(connection) as queries:
+        read([f"duel{number}" for number in range(50)])
+    [[*_, plan]] = sql.execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}")
+    assert "(id=?)" in plan

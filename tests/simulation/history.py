@@ -19,7 +19,9 @@ class History:
     def catch_up(self, on_event):
         """Calls `on_event(state before, event, time)` for each new one. Returns the streams that grew."""
         heads = sorted(sql.execute(HEADS))
-        grown = [(kind, id, version) for kind, id, version in heads if version != len(self.events.get(id, ()))]
+        grown = [
+            (kind, id, version) for kind, id, version in heads if version != len(self.events.get(id, ()))
+        ]
         for name, id, version in grown:
             kind, states = (DUELS, self.duels) if name == DUELS.name else (TOURNAMENTS, self.tournaments)
             events = self.events.setdefault(id, [])

@@ -18,10 +18,6 @@ from tournaments.selectors.tournaments import EVERYTHING, state, tournament
 def full(tournament_id: str) -> shapes.Full:
     with reading():
         shown, t = tournament(tournament_id), state(tournament_id)
-    return full_of(shown, t)
-
-
-def full_of(shown: shapes.Tournament, t: Tournament) -> shapes.Full:
     tables = [standings(t, stage.number) for stage in t.stages]
     return shapes.Full(shown, entries(t), matches(t), standings(t), tables)
 
