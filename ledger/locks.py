@@ -52,6 +52,13 @@ def reading() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
+def allow_long_pauses() -> None:
+    """For a replay or an audit, which PostgreSQL would take for a writer that is stuck."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+
+
 def lock_name(name: str) -> None:
     """Lock something that has no row of its own, until the transaction ends."""
     assert connection.in_atomic_block

@@ -8,7 +8,7 @@ from django.db import DataError
 from ledger import backlog, heads, store, verify
 from ledger.chain import Fault
 from ledger.kinds import KINDS, kind_of
-from ledger.locks import lock_name, writing
+from ledger.locks import allow_long_pauses, lock_name, writing
 from ledger.models import Stream
 
 
@@ -67,6 +67,7 @@ def _repair(stream: str, result: Rebuilt) -> None:
 
 
 def restore(stream: str, head: Stream | None, *, audited: bool = True) -> None:
+    allow_long_pauses()
     backlog.keep_only_events(stream)
     records = store.read_records(stream)
     kind = kind_of(stream, records)

@@ -22,7 +22,7 @@ from duels.players.models import Player
 from duels.services import outages, restores
 from duels.services.operations import operation
 from ledger.chain import Fault
-from ledger.locks import writing
+from ledger.locks import allow_long_pauses, writing
 from ledger.models import Event, Stream
 from ledger.verify import Progress, verify
 from tournaments.models import Schedule
@@ -85,8 +85,8 @@ def _clear_site() -> None:
         # The heartbeat first, as the sweep takes it.
         models: list[type[Model]] = [Heartbeat, *lines.TABLES.values(), Stream]
         tables = ", ".join(model._meta.db_table for model in models)
+        allow_long_pauses()
         with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")  # a long audit is not stuck
             cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
     _require_empty()
     for model in reversed(lines.TABLES.values()):

@@ -178,10 +178,12 @@ def test_the_opening_list_of_matches_can_be_left_out(new_players, olga, route):
     olga.post(f"{path}/start")
     eventually(lambda: ada.get("/me")["to_play"])
     listener = Listener(olga, route.format(cup) + "matches=changes")
-    assert listener.next("tournament")["status"] == "running"
+    sparing = Listener(olga, route.format(cup) + "matches=none")
+    assert [each.next("tournament")["status"] for each in (listener, sparing)] == ["running"] * 2
     bob.post(f"{path}/withdraw")
     assert listener.next("match")["winner"] == ada.name
-    olga.get(route.format(cup) + "matches=none", expect="invalid_request")
+    assert sparing.next("tournament")["champion"] == ada.name  # with no match before it
+    olga.get(route.format(cup) + "matches=some", expect="invalid_request")
 
 
 def test_a_tournament_announces_its_entries_matches_and_champion(site, new_players, olga):

@@ -18,11 +18,12 @@ _ABOUT_A_MATCH = [type for type in TOURNAMENTS.codec.types if type.replace("_", 
 
 def _events_of(stamps: Mapping[str, int]) -> dict[str, EventsByViewer]:
     renamed = players.lately_renamed()
+    return {id: {None: [_whole(id, version), *_played_by(id, renamed)]} for id, version in stamps.items()}
+
+
+def _whole(tournament_id: str, version: int) -> Event:
     # Marked by its version, which is public, so that it also announces new entries and standings.
-    return {
-        id: {None: [event("tournament", selectors.tournament(id), mark=version), *_played_by(id, renamed)]}
-        for id, version in stamps.items()
-    }
+    return event("tournament", selectors.tournament(tournament_id), mark=version)
 
 
 def _played_by(tournament_id: str, renamed: Set[int]) -> list[Event]:
@@ -58,4 +59,7 @@ TOURNAMENT = Source(
     keeps_seconds=10,  # only a name can go out of date
     is_slow=True,
     parts=Parts(_listed, _changed),
+)
+WITHOUT_MATCHES = TOURNAMENT._replace(
+    events=lambda stamps: {id: {None: [_whole(id, version)]} for id, version in stamps.items()}, parts=None
 )

@@ -18,7 +18,7 @@ from duels.web.views import Endpoint
 from ledger import store
 from tournaments import selectors, shapes
 from tournaments.api import lobby
-from tournaments.api.changes import TOURNAMENT
+from tournaments.api.changes import TOURNAMENT, WITHOUT_MATCHES
 from tournaments.projections import TOURNAMENTS
 
 MAX_SUBJECTS = 32
@@ -46,9 +46,9 @@ ME_EVENTS = {"me": shapes.Me}
 
 class TournamentLiveQuery(Input):
     matches = serializers.ChoiceField(
-        ["all", "changes"],
+        ["all", "changes", "none"],
         required=False,
-        help_text="With `changes`, the opening list of matches is left out.",
+        help_text="With `changes`, the opening list of matches is left out. With `none`, no match is sent.",
     )
 
 
@@ -69,7 +69,7 @@ class Tournament(Endpoint):
         query=TournamentLiveQuery,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        return stream(request, [Subject(TOURNAMENT, selectors.row(id).id, _wants_all_matches(request))])
+        return stream(request, _tournaments(request, [selectors.row(id).id]))
 
 
 class Me(Endpoint):
@@ -96,10 +96,9 @@ class Several(Endpoint):
         wants_me, wants_lobby = _is_on(request, "me"), _is_on(request, "lobby")
         if len(duels) + len(tournaments) + wants_me + wants_lobby > MAX_SUBJECTS:
             raise Invalid({"query": f"One stream carries at most {MAX_SUBJECTS} subjects. Open another."})
-        all_matches = _wants_all_matches(request)
         subjects = [
             *(Subject(duel_live.DUEL, id) for id in _known(DUELS.name, duels)),
-            *(Subject(TOURNAMENT, id, all_matches) for id in _known(TOURNAMENTS.name, tournaments)),
+            *_tournaments(request, _known(TOURNAMENTS.name, tournaments)),
             *([Subject(ME, self.viewer)] if wants_me and self.viewer else []),
             *([lobby.LOBBY] if wants_lobby else []),
         ]
@@ -113,8 +112,11 @@ def _is_on(request: Request, switch: str) -> bool:
     return value == "1"
 
 
-def _wants_all_matches(request: Request) -> bool:
-    return read_query(request, TournamentLiveQuery).get("matches") != "changes"
+def _tournaments(request: Request, ids: Sequence[str]) -> list[Subject]:
+    matches = read_query(request, TournamentLiveQuery).get("matches")
+    return [
+        Subject(WITHOUT_MATCHES if matches == "none" else TOURNAMENT, id, matches != "changes") for id in ids
+    ]
 
 
 def _known(kind: str, ids: set[str]) -> list[str]:

@@ -21,7 +21,7 @@ export class Stream {
 
   #connect(subjects) {
     let hasOpened = false;
-    this.#source = new EventSource(`/api/v1/live?matches=changes&${subjects.join("&")}`);
+    this.#source = new EventSource(`/api/v1/live?matches=none&${subjects.join("&")}`);
     for (const type of EVENTS) this.#source.addEventListener(type, ({ data }) => this.deliver(type, JSON.parse(data)));
     this.#source.onopen = () => {
       hasOpened = true;
