@@ -13,7 +13,7 @@ from duels.players.models import Player
 from duels.rules.game import Move
 from duels.services import games
 from ledger import store
-from ledger.locks import writing
+from ledger.locks import allow_long_pauses, writing
 from tournaments.projections import TOURNAMENTS
 from tournaments.services import entries, progress, rulings, setup
 
@@ -64,8 +64,8 @@ class Scene:
         history = field_history.load(file, self.size) if file else field_history.play(self.size)
         self.playing = field_history.ID
         with writing(), connection.cursor() as cursor:
+            allow_long_pauses()
             if connection.vendor == "postgresql":
-                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
                 cursor.execute("SET LOCAL statement_timeout = 0")
             store.create(TOURNAMENTS, self.playing, history, timezone.now())
         del history

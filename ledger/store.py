@@ -27,6 +27,7 @@ _INSERT_EVENTS = "INSERT INTO ledger_event (stream_id, version, type, at, data, 
 # One parameter for any number of events, so that one prepared statement serves them all.
 _INSERT_FROM_JSON = f"""{_INSERT_EVENTS}
     SELECT r->>0, (r->>1)::int, r->>2, r->>3, r->>4, r->>5 FROM jsonb_array_elements(?::jsonb) r"""
+_RECORDS_PER_INSERT = 10_000  # PostgreSQL refuses a JSON array of over 256 MiB
 
 
 class NoSuchStream(LookupError):
@@ -133,7 +134,7 @@ def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
     kind, state = head.kind, head.state
     values = [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
     statement, values = (_INSERT_HEAD, [*values, kind.version]) if is_new else (_UPDATE_HEAD, values)
-    if sql.is_postgresql():  # in one round trip
+    if sql.is_postgresql() and len(records) <= _RECORDS_PER_INSERT:  # in one round trip
         sql.execute(f"WITH head AS ({statement}) {_INSERT_FROM_JSON}", [*values, _as_json(records)])
     else:
         sql.execute(statement, values)
@@ -142,7 +143,8 @@ def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
 
 def insert_records(records: Sequence[Record]) -> None:
     if sql.is_postgresql():
-        sql.execute(_INSERT_FROM_JSON, [_as_json(records)])
+        for start in range(0, len(records), _RECORDS_PER_INSERT):
+            sql.execute(_INSERT_FROM_JSON, [_as_json(records[start : start + _RECORDS_PER_INSERT])])
     else:
         sql.execute_many(f"{_INSERT_EVENTS} VALUES (?, ?, ?, ?, ?, ?)", records)
 

@@ -229,6 +229,13 @@ def test_a_result_an_entry_and_a_page_read_as_many_rows_in_a_big_field(format, a
     assert big_head - small_head < 20  # a comma for each further round
 
 
+def test_a_long_history_is_stored_whole_in_several_inserts(monkeypatch):
+    monkeypatch.setattr(store, "_RECORDS_PER_INSERT", 7)
+    hall = Hall(6, SWISS).play_out()
+    store.create(TOURNAMENTS, "t", hall.events, hall.now)
+    assert TOURNAMENTS.replay("t", store.read_records("t"), audited=False) == hall.t
+
+
 def test_a_closed_table_stands_as_the_ledger_has_it_until_it_is_reopened():
     hall = Hall(4, LEAGUE).play_out()
     closed = next(event for event in hall.events if isinstance(event, e.StageClosed))
