@@ -103,24 +103,26 @@ class Projection(Generic[State]):
         return "update", (*(c for c in self._columns if before[c] != after[c]), *self._key_columns)
 
     def execute(self, write: Write) -> None:
-        sql.execute_many(_statement(self.table, self._key_columns, write.action, write.columns), write.rows)
+        clause = _clause(self._key_columns, write.action, write.columns)
+        if write.action == "put":
+            sql.insert(self.table, write.columns, write.rows, otherwise=clause)
+        else:
+            verb = "DELETE FROM" if write.action == "delete" else "UPDATE"
+            sql.execute_many(f"{verb} {self.table} {clause}", write.rows)
 
 
 @cache
-def _statement(table: str, keys: tuple[str, ...], action: Action, columns: tuple[str, ...]) -> str:
+def _clause(keys: tuple[str, ...], action: Action, columns: tuple[str, ...]) -> str:
+    """How the statement ends."""
+
     def each(template: str, names: Iterable[str], separator: str = ", ") -> str:
         return separator.join(template.format(f'"{name}"') for name in names)
 
-    others, this_row = [c for c in columns if c not in keys], each("{} = ?", keys, " AND ")
-    if action == "delete":
-        return f"DELETE FROM {table} WHERE {this_row}"
-    if action == "update":
-        return f"UPDATE {table} SET {each('{} = ?', others)} WHERE {this_row}"
-    otherwise = f"UPDATE SET {each('{0} = excluded.{0}', others)}" if others else "NOTHING"
-    return (
-        f"INSERT INTO {table} ({each('{}', columns)}) VALUES ({each('?', columns)})"
-        f" ON CONFLICT ({each('{}', keys)}) DO {otherwise}"
-    )
+    others, this_row = [c for c in columns if c not in keys], f"WHERE {each('{} = ?', keys, ' AND ')}"
+    if action == "put":
+        otherwise = f"UPDATE SET {each('{0} = excluded.{0}', others)}" if others else "NOTHING"
+        return f"ON CONFLICT ({each('{}', keys)}) DO {otherwise}"
+    return this_row if action == "delete" else f"SET {each('{} = ?', others)} {this_row}"
 
 
 def changes_between(before: Rows, after: Rows) -> list[Change]:

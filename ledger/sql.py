@@ -10,6 +10,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, Self
 
+import msgspec
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
@@ -35,10 +36,37 @@ def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
         cursor.executemany(_for_django(statement), rows)
 
 
+def insert(table: str, columns: tuple[str, ...], rows: Sequence[Sequence[Any]], otherwise: str = "") -> None:
+    """`otherwise` is its ON CONFLICT clause."""
+    if len(rows) > 2 and is_postgresql():  # one statement is far quicker than one for each row
+        objects = [dict(zip(columns, map(_as_text, row), strict=True)) for row in rows]
+        execute(_insert(table, columns, otherwise, from_json=True), [msgspec.json.encode(objects).decode()])
+    else:
+        execute_many(_insert(table, columns, otherwise, from_json=False), rows)
+
+
+@lru_cache(maxsize=256)
+def _insert(table: str, columns: tuple[str, ...], otherwise: str, *, from_json: bool) -> str:
+    names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
+    rows = (
+        f"SELECT {names} FROM json_populate_recordset(NULL::{table}, ?::json)"
+        if from_json
+        else f"VALUES ({marks})"
+    )
+    return f"INSERT INTO {table} ({names}) {rows} {otherwise}"
+
+
+def _as_text(value: object) -> object:
+    return f"\\x{value.hex()}" if isinstance(value, bytes) else value
+
+
 def adapted(values: Iterable[object]) -> list[object]:
     """With times as this database stores them."""
-    adapt = connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value
-    return [adapt(value) if isinstance(value, datetime) else value for value in values]
+    return [_adapted_time(value) if isinstance(value, datetime) else value for value in values]
+
+
+def _adapted_time(time: datetime) -> object:
+    return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(time)
 
 
 def is_postgresql() -> bool:

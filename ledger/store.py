@@ -1,7 +1,7 @@
 """Reading streams, and the one way to append to them."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
@@ -18,8 +18,8 @@ State = TypeVar("State")
 
 ID_PATTERN = "[0-9a-z]{1,32}"
 _ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # nothing that is easily misread
-_INSERT_HEAD = """INSERT INTO ledger_stream (version, hash, state, sealed, id, kind, kind_version)
-    VALUES (?, ?, ?, ?, ?, ?, ?)"""
+_HEAD_COLUMNS = ("version", "hash", "state", "sealed", "id", "kind", "kind_version")
+_INSERT_HEAD = f"INSERT INTO ledger_stream ({', '.join(_HEAD_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?)"
 _UPDATE_HEAD = (
     "UPDATE ledger_stream SET version = ?, hash = ?, state = ?, sealed = ? WHERE id = ? AND kind = ?"
 )
@@ -63,6 +63,22 @@ def create(kind: Kind[State], stream: str, events: Sequence[object], at: datetim
     head = Head(kind, stream, 0, "", kind.evolve(None, events[0]))
     _append(head, None, events, at)
     return head
+
+
+def create_many(kind: Kind[State], streams: Mapping[str, Sequence[object]], at: datetime) -> None:
+    """As `create` does for each, but with one statement for each table."""
+    assert connection.in_atomic_block
+    heads = [Head(kind, stream, 0, "", kind.evolve(None, events[0])) for stream, events in streams.items()]
+    records = [record for head in heads for record in fold(head, None, streams[head.id], at)]
+    sql.insert("ledger_stream", _HEAD_COLUMNS, [[*_values(head), kind.version] for head in heads])
+    insert_records(records)
+    for projection in kind.projections:
+        rows = {key: row for head in heads for key, row in projection.rows(head.state).items()}
+        if (changes := projection.write({}, rows)) and projection.on_append:
+            projection.on_append(changes)
+    if sql.is_postgresql():
+        # The commit checks each event's head. A plan kept from when there were few heads would scan them all.
+        sql.execute("SET LOCAL plan_cache_mode = force_custom_plan")
 
 
 def read(kind: Kind[State], stream: str) -> Head[State]:
@@ -130,9 +146,13 @@ def _append(head: Head[State], state: State | None, events: Sequence[object], at
         head.state = kind.load(kind.dump(head.state))
 
 
-def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
+def _values(head: Head[State]) -> list[object]:
     kind, state = head.kind, head.state
-    values = [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
+    return [head.version, head.hash, kind.dump(state), kind.is_sealed(state), head.id, kind.name]
+
+
+def _write(head: Head[State], records: Sequence[Record], is_new: bool) -> None:
+    kind, values = head.kind, _values(head)
     statement, values = (_INSERT_HEAD, [*values, kind.version]) if is_new else (_UPDATE_HEAD, values)
     if sql.is_postgresql() and len(records) <= _RECORDS_PER_INSERT:  # in one round trip
         sql.execute(f"WITH head AS ({statement}) {_INSERT_FROM_JSON}", [*values, _as_json(records)])

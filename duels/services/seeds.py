@@ -1,6 +1,7 @@
 """Server seeds, from when a table opens until the ledger reveals them."""
 
 import secrets
+from collections.abc import Iterable
 from functools import lru_cache
 
 from duels.rules.duel import Duel
@@ -9,9 +10,13 @@ from ledger import sql
 
 
 def make(duel_id: str) -> bytes:
-    seed = secrets.token_bytes(SEED_BYTES)
-    sql.execute("INSERT INTO duels_seed (duel, secret) VALUES (?, ?)", [duel_id, seed.hex()])
-    return seed
+    return make_many([duel_id])[duel_id]
+
+
+def make_many(duel_ids: Iterable[str]) -> dict[str, bytes]:
+    made = {duel_id: secrets.token_bytes(SEED_BYTES) for duel_id in duel_ids}
+    sql.insert("duels_seed", ("duel", "secret"), [(duel_id, seed.hex()) for duel_id, seed in made.items()])
+    return made
 
 
 def of(duel: Duel) -> bytes:

@@ -1,6 +1,6 @@
 """The one write path: lock the stream, read the clock, end what is overdue, decide, append, project."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import reduce
@@ -59,6 +59,11 @@ def create(opening: commands.Open) -> LockedDuel:
     now, seed = timezone.now(), seeds.make(opening.duel)
     head = store.create(DUELS, opening.duel, referee.open_duel(opening, now, seed), now)
     return LockedDuel(head, now, seed)
+
+
+def create_many(openings: Sequence[commands.Open]) -> None:
+    now, made = timezone.now(), seeds.make_many(opening.duel for opening in openings)
+    store.create_many(DUELS, {o.duel: referee.open_duel(o, now, made[o.duel]) for o in openings}, now)
 
 
 def lock(duel_id: str, *, wait: bool = True) -> LockedDuel:

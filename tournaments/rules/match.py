@@ -22,7 +22,7 @@ class Scored(Struct, frozen=True, array_like=True):
     scores: tuple[int | None, int | None]
 
 
-class Match(Struct, frozen=True, omit_defaults=True):
+class Match(Struct, frozen=True, omit_defaults=True, gc=False):
     key: str
     stage: int
     round: int

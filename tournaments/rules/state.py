@@ -35,7 +35,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return not self.seed, self.seed or 0, self.position
 
 
-class StageLine(Struct, frozen=True, array_like=True):
+class StageLine(Struct, frozen=True, array_like=True, gc=False):
     """All that is kept of one player in one stage, so that its table never has to read the matches."""
 
     stage: int

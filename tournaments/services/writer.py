@@ -7,7 +7,7 @@ the command is decided again.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from django.conf import settings
@@ -101,16 +101,14 @@ class LockedTournament:
 
     def _open(self, t: Tournament, decided: Sequence[events.Event]) -> None:
         matches = t.matches_named(event.match for event in decided if isinstance(event, events.DuelAssigned))
+        if not matches:
+            return
         seated = [player for match in matches for player in match.seated]
         bots = set(Player.objects.filter(id__in=seated, is_bot=True).values_list("id", flat=True))
-        rules = t.definition.duel_rules(settings.RULES)
-        for match in matches:
-            players = tuple(match.seated)
-            duel_writer.create(
-                duel_commands.Open(
-                    match.duels[-1], rules, players, rated=bots.isdisjoint(players), tournament=t.id
-                )
-            )
+        opening = partial(duel_commands.Open, rules=t.definition.duel_rules(settings.RULES), tournament=t.id)
+        duel_writer.create_many(
+            [opening(m.duels[-1], players=tuple(m.seated), rated=bots.isdisjoint(m.seated)) for m in matches]
+        )
 
 
 class PreviewedTournament:
