@@ -168,11 +168,9 @@ def run_ahead(tournament_id: str, command_for: CommandFor) -> list[events.Event]
             return []
         with writing():
             tournament = LockedTournament(tournament_id)
-            return (
-                decision.events
-                if tournament.carry_out(decision)
-                else tournament.run(command_for(tournament.state))
-            )
+            if tournament.carry_out(decision):
+                return decision.events
+            return tournament.run(command_for(tournament.state))
 
 
 def record_some(tournament_id: str) -> bool:

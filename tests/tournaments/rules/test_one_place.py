@@ -7,7 +7,7 @@ from typing import get_args
 import pytest
 
 from tests.helpers import refused
-from tests.tournaments.rules.hall import SWISS
+from tests.tournaments.rules.hall import SWISS, Hall
 from tournaments.admin.decisions import Create
 from tournaments.rules.definition import COMMON_OPTIONS, Definition, Format, StagePlan
 from tournaments.rules.formats import FORMATS
@@ -31,6 +31,11 @@ def test_every_format_and_every_field_is_accounted_for():
     described = {field.name for field in options_of(Definition)}
     assert set(Definition.__struct_fields__) - described == {"stages", "rules"}
     assert {field.name for field in options_of(StagePlan)} == set(StagePlan.__struct_fields__)
+
+
+def test_a_format_gives_its_table_as_it_did_when_released():
+    t = Hall(4, SWISS).play_out().t
+    assert FORMATS["swiss"].table(t, t.stage) == list(t.stage.table)
 
 
 def test_the_form_has_every_field():

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
-from tournaments.rules import indexes, keyed
+from tournaments.rules import indexes, keyed, lines
 from tournaments.rules.definition import StagePlan
 from tournaments.rules.match import Match
-from tournaments.rules.state import Order, StageLine, Tournament
+from tournaments.rules.state import Order, Stage, StageLine, Tournament
 
 
 def gettext_noop(text: str) -> str:
@@ -87,6 +87,10 @@ class FormatRules:
     """How players meet. A sentence can use a field of the stage, as `%(groups)s`."""
     tiebreaks_explained: str = ""
     late_entries_explained: str = ""
+
+    def table(self, t: Tournament, stage: Stage) -> list[e.Line]:
+        """Best first."""
+        return lines.table(t, stage)
 
     @property
     def is_knockout(self) -> bool:
