@@ -147,6 +147,17 @@ def test_a_swiss_opens_at_the_readers_line_and_match(client, olga):
     assert current(client.get(evening.path).text) == ["Page 1", "Page 1"]
 
 
+def test_a_search_says_that_there_are_more_and_one_player_comes_with_only_their_neighbours(client, olga):
+    path = started(olga, crowd(200), SWISS).path
+    assert "There are more." in client.get(f"{path}?player=p01").text
+    assert "There are more." not in client.get(f"{path}?player=p017").text
+    assert re.findall(LINE, client.get(f"{path}?player=p0172").text) == [f"p017{n}" for n in range(1, 6)]
+
+
+def test_a_match_with_no_players_yet_says_so(client, olga):
+    assert client.get(started(olga, crowd(4), KNOCKOUT).path).text.count("to be decided") == 1
+
+
 @pytest.fixture
 def _little_room(monkeypatch):
     monkeypatch.setattr(layout, "ROOMY", view.Room(whole=0, page=view.Limits(matches=3, lines=4, groups=1)))

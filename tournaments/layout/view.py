@@ -9,6 +9,7 @@ from msgspec import Struct
 from tournaments.rules.tournament import Stage, Tournament
 
 MAX_BYTES = 250_000  # of brackets and tables, so that a page stays under 300 kB
+LINES_AROUND_A_PLAYER = 5  # of a long table, so that their matches are in sight on a phone
 _CHOICE = re.compile(r"(stage|bracket|round|entries|holding-up|page-[\w-]{1,30})=\w{1,12}", re.ASCII)
 _MOST_CHOICES = 12
 
@@ -58,7 +59,9 @@ class View(Struct, frozen=True):
         return sum(widths) <= self.room.whole and all(map(_is_small, stages))
 
     def lines_on_a_page(self, total: int) -> int:
-        return SMALL.lines if self.room.whole and total <= SMALL.lines else self.room.page.lines
+        if self.room.whole and total <= SMALL.lines:
+            return SMALL.lines
+        return LINES_AROUND_A_PLAYER if self.player and total > SMALL.lines else self.room.page.lines
 
 
 def _is_small(stage: Stage) -> bool:

@@ -58,7 +58,7 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
     """It may be newer than `version`, never older, and each change makes its readers ask again."""
     is_projected, sought = "projector" in query, query.get("player", "")
     with selectors.opened(id) as t:
-        shown, found = selectors.tournament(id), selectors.players_like(t, sought, SUGGESTIONS)
+        shown, found = selectors.tournament(id), selectors.players_like(t, sought, SUGGESTIONS + 1)
         player = found[0] if len(found) == 1 else None
         query = query.copy()
         query.setlist("player", [player.username] if player else [])
@@ -74,7 +74,8 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
             "next_step": None if is_projected else next_step(t, reader),
             "withdrawal": withdrawal_question(shown),
             "query": sought,
-            "found": [each.username for each in found],
+            "found": [each.username for each in found[:SUGGESTIONS]],
+            "found_more": len(found) > SUGGESTIONS,
             "player": player.username if player else "",
             "board": board(view, shown, version),
         }
