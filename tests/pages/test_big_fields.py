@@ -154,6 +154,20 @@ def test_a_search_says_that_there_are_more_and_one_player_comes_with_only_their_
     assert re.findall(LINE, client.get(f"{path}?player=p0172").text) == [f"p017{n}" for n in range(1, 6)]
 
 
+def test_a_search_of_a_huge_field_asks_for_the_start_of_a_name(client, olga, monkeypatch):
+    path = started(olga, crowd(4), SWISS).path
+    assert "from its start" not in client.get(f"{path}?player=zed").text
+    monkeypatch.setattr(finding, "LARGEST_FIELD_SCANNED", 3)
+    assert "from its start" in client.get(f"{path}?player=0002").text
+
+
+def test_a_search_of_a_finished_big_field_gives_the_players_final_place(client, olga, monkeypatch):
+    monkeypatch.setattr(view, "SMALL", view.Limits(matches=64, lines=4, groups=16))
+    evening = started(olga, crowd(8), KNOCKOUT)
+    rule(evening, 3)
+    assert "p0008" in re.findall(LINE, client.get(f"{evening.path}?player=p0008").text)
+
+
 def test_a_match_with_no_players_yet_says_so(client, olga):
     assert client.get(started(olga, crowd(4), KNOCKOUT).path).text.count("to be decided") == 1
 

@@ -38,7 +38,7 @@ def _draw(view: View, shown: shapes.Tournament) -> str:
 def _on_a_page(view: View) -> dict[str, Any]:
     t, stages = view.t, layout.stages(view)
     is_one_table = len(t.stages) == 1 and not t.stage.plan.is_knockout and t.stage.group_count < 2
-    has_places = t.status == "finished" and not is_one_table and not view.player
+    has_places = t.status == "finished" and not is_one_table and not (view.player and view.is_small)
     return {
         "stages": stages,
         "entries": None if stages.shown else layout.entries(view, "page-players"),

@@ -18,6 +18,7 @@ from tournaments.pages.listings import formats, why_cancelled
 from tournaments.pages.memo import Memo
 from tournaments.pages.next_step import next_step, withdrawal_question
 from tournaments.projections import TOURNAMENTS
+from tournaments.selectors import finding
 
 SUGGESTIONS = 20
 _for_visitors: Memo[dict[str, Any]] = Memo(seconds=KEPT_SECONDS, size=64)
@@ -75,6 +76,7 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
             "withdrawal": withdrawal_question(shown),
             "query": sought,
             "found": [each.username for each in found[:SUGGESTIONS]],
+            "only_starts": t.players > finding.LARGEST_FIELD_SCANNED,
             "found_more": len(found) > SUGGESTIONS,
             "player": player.username if player else "",
             "board": board(view, shown, version),
