@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from duels.players.models import Player
 from duels.rules.settings import Rules
-from duels.services import bots, chores, clocks
+from duels.services import bots, chores, clocks, seeds
 from ledger import guards
 from tests.simulation import invariants, operators, players
 from tests.simulation.faults import Crash, Saboteur
@@ -117,6 +117,7 @@ MISHAPS = {_echo: 8, _stop_worker: 2, _lull: 4, _outage: 0.7, World.slip_back: 2
 @contextmanager
 def _world(seed):
     _empty_database()
+    seeds._secret.cache_clear()  # time passes with each query, so one saved by an earlier run would show
     rng, secret = Random(seed), Random(f"secrets {seed}")
     saboteur = Saboteur(rng)
     with ExitStack() as stack:
