@@ -61,7 +61,8 @@ class View(Struct, frozen=True):
     def lines_on_a_page(self, total: int) -> int:
         if self.room.whole and total <= SMALL.lines:
             return SMALL.lines
-        return LINES_AROUND_A_PLAYER if self.player and total > SMALL.lines else self.room.page.lines
+        lines = self.room.page.lines
+        return min(lines, LINES_AROUND_A_PLAYER) if self.player and total > SMALL.lines else lines
 
 
 def _is_small(stage: Stage) -> bool:
