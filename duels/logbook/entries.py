@@ -9,17 +9,13 @@ from duels.logbook import references
 from duels.logbook.models import LogEntry, LogSubject
 from ledger import sql
 
-_ADD_SUBJECT = f"""
-    INSERT INTO {LogSubject._meta.db_table} (kind, subject, entry_id)
-    VALUES (?, ?, ?) ON CONFLICT DO NOTHING
-"""
-
 
 def record(entry: LogEntry, also_about: Iterable[str] = ()) -> None:
     """Recording it again adds to its subjects."""
     entry.save()
     subjects = references.found_in([entry.about, entry.what, entry.reason, *also_about])
-    sql.execute_many(_ADD_SUBJECT, [(kind, id, entry.pk) for kind, id in subjects])
+    rows = [(kind, id, entry.pk) for kind, id in subjects]
+    sql.insert(LogSubject._meta.db_table, ("kind", "subject", "entry_id"), rows, "ON CONFLICT DO NOTHING")
 
 
 def newest() -> QuerySet[LogEntry]:

@@ -49,22 +49,20 @@ def check_in(*, tournament_id: str, player: Player, by: Player | None) -> None:
 
 def withdraw(*, tournament_id: str, player: Player, by: Player | None, reason: str = "") -> None:
     _require_self_or_staff(player, by)
-    title, is_logged = "Withdraw a player", _is_staff(by)
     operate(
         tournament_id,
-        title,
+        "Withdraw a player",
         by,
         lambda t, note: commands.Withdraw(player.pk, note),
         reason,
-        is_logged=is_logged,
+        is_logged=_is_staff(by),
     )
 
 
 def disqualify(*, tournament_id: str, player: Player, by: Player | None, reason: str) -> None:
-    title = "Disqualify a player"
     operate(
         tournament_id,
-        title,
+        "Disqualify a player",
         by,
         lambda t, note: commands.Disqualify(player.pk, note),
         reason,

@@ -9,12 +9,12 @@ from duels.players import links, mentions, names
 from duels.players.models import PasswordLink, Player, id_of
 from duels.players.queries import among
 from duels.rules.refusals import Refusal
-from duels.services import batches, operations, players
+from duels.services import batches, players
 from duels.services.operations import Operation
 from tournaments.imports import rosters
 from tournaments.rules import commands, events
 from tournaments.services import writer
-from tournaments.services.operated import OperatedTournament, operating
+from tournaments.services.operated import OperatedTournament, catch_up, operating
 
 TITLE = "Enter players"
 
@@ -56,8 +56,7 @@ def links_from_command_line(tournament_id: str) -> Iterator[PasswordLink]:
 def _import_in_batches(
     tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
 ) -> list[Player]:
-    if not operations.is_previewing():
-        writer.catch_up(tournament_id)
+    catch_up(tournament_id)
     to_do, expected = _rehearse(tournament_id, rows, source, create, by)
     made: list[Player] = []
 
@@ -77,7 +76,7 @@ def _import_in_batches(
         work=work,
         tell=lambda counts: _tell(counts, unchanged=len(rows) - len(to_do)),
         expected=expected,
-        before_each=lambda: writer.catch_up(tournament_id),
+        before_each=lambda: catch_up(tournament_id),
     )
     return made
 
