@@ -44,9 +44,16 @@ def lay_out(stage: int, plan: StagePlan, seeds: Sequence[PlayerId]) -> list[e.Ev
 
 
 def _crossed(dropping: list[e.Feed], round: int) -> list[e.Feed]:
-    """Away from the part of the bracket they came from, to put off rematches."""
-    half = len(dropping) // 2
-    return dropping[::-1] if round % 2 == 0 else dropping[half:] + dropping[:half]
+    """Away from the losers of the earlier rounds in their part of the bracket, to put off rematches.
+
+    Round 2 changes halves, round 3 changes quarters within its half, round 4 does both, and so on: the
+    bits of `round - 1` in reverse. So two rounds in a row never send one part's losers to the same half.
+
+    >>> _crossed(list("abcd"), 2), _crossed(list("abcd"), 3)
+    (['c', 'd', 'a', 'b'], ['b', 'a', 'd', 'c'])
+    """
+    flips = sum(len(dropping) >> (bit + 1) for bit in range(round) if (round - 1) >> bit & 1)
+    return [dropping[index ^ flips] for index in range(len(dropping))]
 
 
 def reset(t: Tournament) -> Round:
