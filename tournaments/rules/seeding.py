@@ -44,6 +44,8 @@ def snake(seeds: Sequence[PlayerId], groups: int) -> tuple[tuple[PlayerId, ...],
 def apart(seeds: Sequence[PlayerId], winner_above: Mapping[PlayerId, PlayerId]) -> list[PlayerId]:
     """Swap as few runners-up as will put each in the other half from their group's winner.
 
+    For programs that call it. A tournament uses `group_mates.kept_apart`, which handles every place.
+
     >>> apart([1, 2, 3, 4], {4: 1, 3: 2})
     [1, 2, 4, 3]
     """

@@ -1,7 +1,7 @@
 """Who stands where: in a stage, going into the next, and overall."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,9 +9,9 @@ from duels.rules.events import PlayerId
 from tournaments.rules import indexes, keyed, lines
 from tournaments.rules.events import Line
 from tournaments.rules.formats.round_robin import across_groups
+from tournaments.rules.group_mates import kept_apart
 from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.lines import numbered
-from tournaments.rules.seeding import apart
 from tournaments.rules.state import Order, Stage, StageLine, Tournament
 
 
@@ -38,6 +38,8 @@ def next_seeds(t: Tournament) -> list[PlayerId]:
     out = {player for match in knockout if not match.winner for player in match.no_shows}
     going_on = set(t.still_in(stage.seeds)) - out
     best_first = [line for line in table(t, stage) if line.player in going_on]
+    idle = _who_never_played(t, stage, best_first)
+    best_first.sort(key=lambda line: line.player in idle)
     if stage.group_count < 2:
         return [line.player for line in best_first[: stage.plan.advance]]
     groups: dict[int | None, list[Line]] = defaultdict(list)
@@ -45,9 +47,17 @@ def next_seeds(t: Tournament) -> list[PlayerId]:
         groups[line.group].append(line)
     qualified = [numbered(group[: stage.plan.advance]) for group in groups.values()]
     seeds = [line.player for line in across_groups(line for group in qualified for line in group)]
-    if not t.definition.stages[stage.number].is_knockout:
+    if not seeds or not t.definition.stages[stage.number].is_knockout:
         return seeds
-    return apart(seeds, {group[1].player: group[0].player for group in qualified if len(group) > 1})
+    return kept_apart(seeds, [[line.player for line in group] for group in qualified])
+
+
+def _who_never_played(t: Tournament, stage: Stage, found: Iterable[Line]) -> set[PlayerId]:
+    """Points from a ruling count as play. So does a bye through a knockout, which is its seeding's due."""
+    idle = {x.player for x in found if not x.scores and (x.losses or not stage.plan.is_knockout)}
+    theirs = t.matches_named(key for kept in t.lines_of(idle, stage.number).values() for key in kept.matches)
+    ruled = (match for match in theirs if match.decided_by == "ruling")
+    return idle - {player for match in ruled for player in match.seated if lines.halves_won(match, player)}
 
 
 def champion(t: Tournament) -> PlayerId | None:

@@ -23,6 +23,14 @@ def better_seed_wins(match):
     return WIN if match.players[0] < match.players[1] else LOSE
 
 
+def without(*absent):
+    """Better seeds win, but these players never turn up."""
+    return lambda match: tuple(
+        None if player in absent else score
+        for player, score in zip(match.players, better_seed_wins(match), strict=True)
+    )
+
+
 class Hall:
     def __init__(self, players, *stages, start=True, **fields):
         definition = parse({"name": "Cup", "stages": list(stages), **fields})
