@@ -1,6 +1,7 @@
 """Swiss: a fixed number of rounds, each between players with like scores who have not met."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules import indexes, keyed
 from tournaments.rules.definition import StagePlan
+from tournaments.rules.formats import lookahead
 from tournaments.rules.formats.format import FormatRules, gettext_noop
 from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import knockout_rounds
@@ -17,6 +19,7 @@ from tournaments.rules.state import Order, StageLine, Tournament
 # 20 rounds, each player is still new to half the others, and then a full pairing always exists (Dirac).
 BLOCK = 128
 SMALLEST_BLOCK = 40
+MOST_PAIRINGS = 1_000  # that are compared when the closest one is a dead end. Ten players have 945 in all
 
 
 def rounds(plan: StagePlan, players: int) -> int:
@@ -54,18 +57,58 @@ def next_round(t: Tournament) -> list[e.MatchMade]:
     """Nothing if every pairing would need a rematch or a second bye."""
     best_first = keyed.find(t.lines, indexes.LINES_BY_RANK, t.stage.number)
     ranked = [best_first[t.stage.number, p] for p in t.still_in(player for _, player in best_first)]
-    for bye in _bye_candidates(ranked):
-        if pairs := _pair([kept for kept in ranked if kept.line.player != bye]):
-            return _round(
-                t.stage.number, _rounds_paired(t) + 1, pairs if bye is None else [*pairs, (bye, None)]
-            )
+    round = _rounds_paired(t) + 1
+    to_come = 0  # a big field can always be paired again
+    if len(ranked) < SMALLEST_BLOCK:
+        to_come = min(t.stage.rounds - round, min(map(len, _unmet(ranked)), default=0) - 1)
+    for byes in _bye_candidates(t, ranked):
+        for rounds_after in range(to_come, -1, -1):
+            for bye in byes:
+                if pairs := _pair_leaving(rounds_after, ranked, bye):
+                    return _round(t.stage.number, round, pairs if bye is None else [*pairs, (bye, None)])
     return []
 
 
-def _bye_candidates(ranked: Sequence[StageLine]) -> list[PlayerId | None]:
+def _bye_candidates(t: Tournament, ranked: Sequence[StageLine]) -> list[Sequence[PlayerId | None]]:
+    """From the bottom of the table up. Those who missed the last round are a second list, the last resort."""
     if len(ranked) % 2 == 0:
-        return [None]
-    return [kept.line.player for kept in reversed(ranked) if not kept.has_had_bye]
+        return [[None]]
+    missed = {p for match in t.matches_in(t.stage.number, "", _rounds_paired(t)) for p in match.no_shows}
+    candidates = [kept.line.player for kept in reversed(ranked) if not kept.has_had_bye]
+    return [[p for p in candidates if p not in missed], [p for p in candidates if p in missed]]
+
+
+def _pair_leaving(rounds: int, ranked: Sequence[StageLine], bye: PlayerId | None) -> list[e.Pair]:
+    """The closest pairing after which that many more rounds can be paired."""
+    closest = _pair([kept for kept in ranked if kept.line.player != bye])
+    if not rounds or not closest:
+        return closest
+    players: list[PlayerId | None] = [kept.line.player for kept in ranked]
+    number = {player: index for index, player in enumerate([*players, None])}
+    unmet, search = _unmet(ranked), lookahead.Lookahead()
+    if bye is not None:
+        unmet = lookahead.after([(number[bye], number[None])], unmet)
+    if search.has_room_for(rounds, lookahead.after(((number[a], number[b]) for a, b in closest), unmet)):
+        return closest
+    search = lookahead.Lookahead()
+    others = islice(search.pairings(unmet, frozenset(number[p] for p in players if p != bye)), MOST_PAIRINGS)
+    halves = [kept.line.halves for kept in ranked]
+    for pairing in sorted(others, key=lambda pairs: sum((halves[i] - halves[j]) ** 2 for i, j in pairs)):
+        if search.has_room_for(rounds, lookahead.after(pairing, unmet)):
+            return [(players[i], players[j]) for i, j in sorted(pairing)]
+    return []
+
+
+def _unmet(ranked: Sequence[StageLine]) -> lookahead.Unmet:
+    """By place in the table. In an odd field the bye comes last."""
+    unmet = [
+        frozenset(j for j, other in enumerate(ranked) if j != i and other.line.player not in kept.met)
+        for i, kept in enumerate(ranked)
+    ]
+    if len(ranked) % 2 == 0:
+        return unmet
+    may_rest = frozenset(i for i, kept in enumerate(ranked) if not kept.has_had_bye)
+    return [*(new | {len(ranked)} if i in may_rest else new for i, new in enumerate(unmet)), may_rest]
 
 
 def _pair(ranked: Sequence[StageLine]) -> list[e.Pair]:
@@ -140,6 +183,10 @@ def _explain(plan: StagePlan) -> Iterator[str]:
     yield gettext_noop(
         "With an odd number of players, the lowest in the table who has not had a bye gets one: "
         "a win without playing."
+    )
+    yield gettext_noop(
+        "It goes to the next one up if that player has just missed a match, or if the remaining rounds "
+        "could not be paired otherwise."
     )
 
 
