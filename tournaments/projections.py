@@ -111,5 +111,5 @@ TOURNAMENTS = Kind(
     split=Split(heads.head_of, heads.with_rows),
     audit=audit,
     totals=Totals(ended.check, ended.rebuild),
-    version=3,
+    version=4,
 )

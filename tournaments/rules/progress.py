@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
-from tournaments.rules import absence, standings
+from tournaments.rules import absence, forfeits, standings
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.affected import Affected
@@ -88,6 +88,7 @@ def settle(desk: Desk) -> None:
     """Draw every consequence that needs neither a new duel nor a pairing. Runs after each command."""
     t, affected = desk.state, Affected(desk.state, desk.events)
     while t.is_under_way:
+        forfeits.take_back_early_wins(desk)
         decided = [m for m in affected.unfinished_matches() if _resolve(desk, _with_places_filled(desk, m))]
         if absence.withdraw_absentees(desk, decided):
             continue

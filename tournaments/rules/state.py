@@ -75,6 +75,7 @@ class Stage(Struct, frozen=True):
     size: int = 0
     group_count: int = 0
     widths: dict[str, tuple[int, ...]] = {}  # how many matches each round has, by bracket ("" in a table)
+    rounds_opened: dict[str, int] = {}  # the last round that has had a duel, by bracket too
 
     @property
     def is_closed(self) -> bool:

@@ -54,7 +54,14 @@ def _evolve_matches(t: Tournament, event: e.MatchEvent) -> None:
         t.matches[event.match] = match_rules.evolve(t.matches[event.match], event)
     if isinstance(event, e.DuelAssigned):
         t.assignments[event.duel] = Assignment(event.match)
+        _open_round(t, t.matches[event.match])
     lines.recount(t, old, t.matches.get(event.match))
+
+
+def _open_round(t: Tournament, match: Match) -> None:
+    opened, bracket = t.stage.rounds_opened, match.bracket or ""
+    if match.round > opened.get(bracket, 0):
+        t.stages = (*t.stages[:-1], replace(t.stage, rounds_opened=opened | {bracket: match.round}))
 
 
 def _count_match(t: Tournament, match: Match, change: int) -> None:
