@@ -68,6 +68,8 @@ def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
             "The best %(count)s go on to the next stage.",
             plan.advance,
         ) % {"count": plan.advance}
+    if plan.advance and not plan.is_knockout:
+        yield _("Nobody who has played no game goes on ahead of someone who has.")
 
 
 def _match(plan: StagePlan) -> Iterator[str]:
