@@ -18,20 +18,15 @@ TICKS = {
     "tournaments.tasks.run_schedules": ("tournaments", 1.0),
 }
 QUEUES = sorted({queue for queue, _ in TICKS.values()})
-TICK_EXPIRES_SECONDS = 5
 BROKER_TIMEOUT_SECONDS = 5
 
 app = Celery("duels", broker=settings.BROKER_URL, include=["duels.tasks", "tournaments.tasks"])
 app.conf.update(
     beat_schedule={
-        task: {
-            "task": task,
-            "schedule": seconds,
-            "options": {"queue": queue, "expires": TICK_EXPIRES_SECONDS},
-        }
+        task: {"task": task, "schedule": seconds, "options": {"queue": queue}}
         for task, (queue, seconds) in TICKS.items()
     },
-    beat_scheduler="celery.beat:Scheduler",  # in memory: there is no schedule file to lose or corrupt
+    beat_scheduler="config.beat:Scheduler",
     beat_max_loop_interval=1,
     task_queues={queue: {} for queue in QUEUES},
     task_ignore_result=True,
