@@ -5,9 +5,9 @@ import gc
 import os
 import time
 from functools import partial
+from typing import Any
 
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 from django.http import HttpResponse
 from django.urls import Resolver404, ResolverMatch, get_resolver
@@ -19,11 +19,13 @@ routes.url_patterns  # noqa: B018 (imports every view now, not during the first 
 
 from config import errors, gateway, metrics, pools  # noqa: E402 (these need Django set up)
 from config.middleware import ROUTE, routed_path  # noqa: E402
+from config.requests import Request  # noqa: E402
 from duels.web import problems, serving  # noqa: E402
 from duels.web.live.hub import hub  # noqa: E402
 from duels.web.live.limits import TooManyStreams  # noqa: E402
 from duels.web.live.views import WATCH, Watch  # noqa: E402
 
+django.request_class = Request
 gc.freeze()  # what is loaded by now stays for ever, and walking it would stall a request for 50 ms or more
 
 
@@ -32,20 +34,23 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
         return
     route = route_of(scope["path"])
     asked = serving_for(scope["method"], scope["path"], route)
+    length = gateway.declared_length(scope)
+    if _is_upload(asked, length):
+        # Only someone who may see an upload's form may have so much held in memory.
+        form = await _answer(gateway.environ({**scope, "method": "GET"}, b""), asked)
+        if form.status != 200:
+            await gateway.send_answer(send, form)
+            return
     try:
-        body = await gateway.read_body(scope, receive, asked.max_body_bytes)
+        body = await gateway.read_body(receive, length, asked.max_body_bytes)
     except gateway.TooLarge:
         await gateway.send_answer(send, gateway.answer_of(_too_large(asked)))
         return
     except ConnectionAbortedError:
         return
-    request, began = gateway.environ(scope, body), time.perf_counter()
+    request = gateway.environ(scope, body)
     request[ROUTE] = route
-    try:
-        answer = await pools.POOLS[asked.pool].run(partial(gateway.call, django, request))
-    except pools.Overloaded as refusal:
-        answer = gateway.answer_of(errors.overloaded(WSGIRequest(request), refusal))
-    metrics.count(request, answer.status, time.perf_counter() - began)
+    answer = await _answer(request, asked)
     if WATCH in request and answer.status == 200:
         await _stream(request[WATCH], answer, receive, send)
     else:
@@ -65,6 +70,22 @@ def serving_for(method: str, path: str, route: ResolverMatch | None) -> serving.
     return serving.TABLE if path.startswith(settings.STATIC_URL) else serving.GENERAL
 
 
+def _is_upload(asked: serving.Serving, length: int | None) -> bool:
+    """Whether the body may be larger than an ordinary one, and yet be accepted."""
+    size = asked.max_body_bytes if length is None else length
+    return settings.MAX_BODY_BYTES < size <= asked.max_body_bytes
+
+
+async def _answer(request: dict[str, Any], asked: serving.Serving) -> gateway.Answer:
+    began = time.perf_counter()
+    try:
+        answer = await pools.POOLS[asked.pool].run(partial(gateway.call, django, request))
+    except pools.Overloaded as refusal:
+        answer = gateway.answer_of(errors.overloaded(Request(request), refusal))
+    metrics.count(request, answer.status, time.perf_counter() - began)
+    return answer
+
+
 def _too_large(asked: serving.Serving) -> HttpResponse:
     return (
         HttpResponse(asked.too_large, status=413)
@@ -75,7 +96,7 @@ def _too_large(asked: serving.Serving) -> HttpResponse:
 
 async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive, send: gateway.Send) -> None:
     try:
-        with hub.watching(watch) as watcher, metrics.open_streams.track_inprogress():
+        with hub.watching(watch) as watcher, metrics.open_stream():
             leaving = asyncio.create_task(gateway.until_disconnected(receive))
             leaving.add_done_callback(lambda _: watcher.close())
             try:

@@ -27,9 +27,19 @@ class TooLarge(Exception):
     pass
 
 
-async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
-    """Refuses as soon as the body is known to be past the limit, declared or not."""
-    if any(name == b"content-length" and int(value) > limit for name, value in scope["headers"]):
+def declared_length(scope: Scope) -> int | None:
+    """None for a body that comes in chunks."""
+    for name, value in scope["headers"]:
+        if name == b"content-length":
+            return int(value.lstrip(b"0") or 0)  # HTTP allows more leading zeros than `int` does
+        if name == b"transfer-encoding":
+            return None
+    return 0
+
+
+async def read_body(receive: Receive, length: int | None, limit: int) -> bytes:
+    """All of it, or an error. It is refused as soon as it is known to be past the limit, declared or not."""
+    if length and length > limit:
         raise TooLarge
     body = bytearray()
     while True:
@@ -40,7 +50,10 @@ async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
         if len(body) > limit:
             raise TooLarge
         if not message.get("more_body"):
-            return bytes(body)
+            break
+    if length and len(body) < length:
+        raise ConnectionAbortedError
+    return bytes(body)
 
 
 def environ(scope: Scope, body: bytes) -> dict[str, Any]:

@@ -19,7 +19,6 @@ from django.core.signals import request_started
 from config.environment import DEFAULT_PORT
 
 SUPERVISED = "DUELS_SUPERVISED"
-METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # where prometheus_client lets processes add up their figures
 STOP_SECONDS = 5
 STALLED_SECONDS = 0.5
 OPEN_FILES = 65_536
@@ -61,6 +60,7 @@ def listeners(host: str, port: int, count: int) -> list[socket.socket]:
 def run_web(listener: socket.socket) -> None:
     import uvicorn  # here, so that only the process that needs it holds it in memory
 
+    from config.connections import Connection
     from config.health import drop_ended_connection
     from duels.web.live.hub import hub
 
@@ -80,6 +80,7 @@ def run_web(listener: socket.socket) -> None:
     request_started.connect(drop_ended_connection)
     config = uvicorn.Config(
         "config.asgi:application",
+        http=Connection,
         lifespan="off",
         ws="none",
         log_config=None,

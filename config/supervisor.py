@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from config.processes import STOP_SECONDS, SUPERVISED
@@ -19,9 +19,10 @@ logger = logging.getLogger(__name__)
 
 
 class Child:
-    def __init__(self, *arguments: str, keep_open: Sequence[int] = ()) -> None:
+    def __init__(self, *arguments: str, keep_open: Sequence[int] = (), env: Mapping[str, str] = {}) -> None:
         self.arguments = arguments
         self._keep_open = keep_open
+        self._env = env
         self._restart_seconds = RESTART_SECONDS
         self._start()
 
@@ -33,7 +34,7 @@ class Child:
         self.process = subprocess.Popen(
             # -P: a `config` in the working folder must not be taken for ours.
             [sys.executable, "-P", "-m", "config", *self.arguments],
-            env=os.environ | {SUPERVISED: "1", "PYTHONPATH": python_path},
+            env={**os.environ, **self._env, SUPERVISED: "1", "PYTHONPATH": python_path},
             stdin=subprocess.PIPE,
             pass_fds=self._keep_open,
             start_new_session=True,  # Ctrl-C reaches the supervisor alone, which stops each in good order

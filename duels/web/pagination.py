@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Sequence
+from datetime import UTC
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -68,7 +69,9 @@ def _read(request: Request, cursor_type: Any) -> tuple[int, Any]:
         return query["limit"], None
     try:
         cursor = msgspec.json.decode(base64.urlsafe_b64decode(query["cursor"] + "=="), type=cursor_type)
-    except ValueError:
+        if cursor_type is TimeAndId:
+            cursor = cursor[0].astimezone(UTC), cursor[1]  # an offset can take it past the year 9999
+    except (ValueError, OverflowError):
         raise Invalid({"cursor": "This is not a cursor of this list. Follow `next` instead."}) from None
     return query["limit"], cursor
 

@@ -26,8 +26,10 @@ STATUSES: dict[Code, int] = {  # any other code is a conflict, 409
     "hidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,
+    "request_timeout": 408,
     "too_large": 413,
     "rate_limited": 429,
+    "headers_too_large": 431,
     "server_error": 500,
     "unavailable": 503,
 }

@@ -2,14 +2,13 @@ import os
 import shlex
 import shutil
 import sys
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import connection
 
-from config import environment, processes
+from config import counters, environment, processes
 from config.supervisor import Child, Supervisor
 from ledger.management.base import ConsoleCommand
 
@@ -36,11 +35,13 @@ class Command(ConsoleCommand):
         listeners = processes.listeners(options["host"], options["port"], options["processes"])
         local_url = processes.url_of(listeners[0])
         (settings.DATA_DIR / environment.SERVED_URL_FILE).write_text(local_url)
-        # Not in the data folder: these files are mapped into memory, and a full disk would crash a process.
-        with TemporaryDirectory(prefix="duels-metrics-") as metrics:
-            os.environ[processes.METRICS_FOLDER] = metrics
-            supervisor, fds = Supervisor(), [listener.fileno() for listener in listeners]
-            supervisor.children += [Child("web", f"--fd={fd}", keep_open=[fd]) for fd in fds]
+        with counters.new_file(len(listeners)) as shared:
+            supervisor = Supervisor()
+            for row, fd in enumerate(listener.fileno() for listener in listeners):
+                env = counters.environment(shared, row)
+                supervisor.children.append(
+                    Child("web", f"--fd={fd}", keep_open=[fd, shared.fileno()], env=env)
+                )
             supervisor.children.append(Child("worker"))
             if not settings.BROKER_IS_EMBEDDED:
                 supervisor.children.append(Child("beat"))

@@ -8,7 +8,7 @@ import * as felt from "./felt.js";
 import { listenToLeave, showLeaving } from "./leaving.js";
 
 const RETRY_MS = 1000;
-const PASSING = ["offline", "unavailable", "rate_limited"];
+const PASSING = ["offline", "unavailable", "rate_limited", "request_timeout"];
 
 export class Controls {
   #game;
