@@ -24,9 +24,9 @@ _SUMS = {
     "mu_change": Sum("mu_change", default=0),
     "sigma_change": Sum("sigma_change", default=0),
 }
-_ADD = f"""INSERT INTO duels_tally AS t (player_id, {", ".join(_SUMS)}) VALUES {{rows}}
-    ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}
-    RETURNING player_id, {", ".join(_SUMS)}"""
+_COLUMNS = f"player_id, {', '.join(_SUMS)}"
+_ADD = f"""INSERT INTO duels_tally AS t ({_COLUMNS}) VALUES {{rows}}
+    ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}"""
 
 
 def _share(seat: Row) -> dict[str, int]:
@@ -47,7 +47,11 @@ def _share(seat: Row) -> dict[str, int]:
 
 def lock(players: Iterable[int]) -> dict[int, Row]:
     """Adding nothing locks a tally, and makes it if it is missing."""
-    return _add({player: {} for player in players})
+    tallies: dict[int, Row] = {}
+    for pair, statement, values in _additions({player: {} for player in players}):
+        rows = sql.upsert(statement, values, read=_COLUMNS, table="duels_tally", key="player_id", among=pair)
+        tallies |= _by_player(rows)
+    return tallies
 
 
 def count_seats(changes: list[Change]) -> None:
@@ -56,17 +60,17 @@ def count_seats(changes: list[Change]) -> None:
         if after and after["over_at"]:
             moves[after["player_id"]].update(_share(after))
             moves[after["player_id"]].subtract(_share(before) if before else {})
-    _add(moves)
+    for _, statement, values in _additions(moves):
+        sql.execute(statement, values)
 
 
-def _add(moves: Mapping[int, Mapping[str, int]]) -> dict[int, Row]:
+def _additions(moves: Mapping[int, Mapping[str, int]]) -> Iterator[tuple[list[int], str, list[int]]]:
     """In order of id, so that two writers never wait for each other. A duel's two take one statement."""
-    rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS)] for player in sorted(moves)]
-    tallies: dict[int, Row] = {}
-    for pair in (rows[start : start + 2] for start in range(0, len(rows), 2)):
+    players = sorted(moves)
+    for pair in (players[start : start + 2] for start in range(0, len(players), 2)):
+        rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS)] for player in pair]
         statement = _ADD.format(rows=", ".join([f"(?{', ?' * len(_SUMS)})"] * len(pair)))
-        tallies |= _by_player(sql.execute(statement, [value for row in pair for value in row]))
-    return tallies
+        yield pair, statement, [value for row in rows for value in row]
 
 
 def check() -> Iterator[Fault]:

@@ -27,6 +27,18 @@ def execute(statement: str, parameters: Sequence[Any] = ()) -> list[Any]:
         return list(cursor.cursor.fetchall())
 
 
+def upsert(
+    statement: str, parameters: Sequence[Any], *, read: str, table: str, key: str, among: Sequence[Any]
+) -> list[Any]:
+    """Runs an INSERT that writes the rows whose `key` is `among` these, and gives their columns `read`."""
+    if is_postgresql():
+        return execute(f"{statement} RETURNING {read}", parameters)
+    # SQLite has RETURNING only since 3.35. Its one writer is us, so nothing can come in between.
+    assert connections[DEFAULT_DB_ALIAS].in_atomic_block
+    execute(statement, parameters)
+    return execute(f"SELECT {read} FROM {table} WHERE {key} IN ({', '.join('?' * len(among))})", among)
+
+
 def execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
     cursor = _cursor()
     if len(rows) <= 2 and is_postgresql():  # too few to repay the pipeline that `executemany` opens

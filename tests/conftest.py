@@ -4,10 +4,12 @@ import hypothesis
 import pytest
 import time_machine
 from django.db import connection
+from django.db.backends.signals import connection_created
 
 from duels.players import limits
 from duels.web import throttles
 from ledger import guards
+from tests import oldest_sqlite
 from tests.api import Api
 from tests.server import Site
 
@@ -15,6 +17,7 @@ hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60
 )
 hypothesis.settings.load_profile("seeded")
+connection_created.connect(oldest_sqlite.imitate)
 
 
 @pytest.fixture(autouse=True)

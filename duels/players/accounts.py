@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib.auth import authenticate, password_validation
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 
 from duels.players import bots, limits, links, lockout, names, tokens
 from duels.players.models import Player
@@ -36,7 +36,13 @@ def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Pla
         player.password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
     try:
         with writing():
-            return Player.objects.bulk_create(players)
+            Player.objects.bulk_create(players)
+            if not connection.features.can_return_rows_from_bulk_insert:  # SQLite before 3.35
+                made = Player.objects.filter(name_key__in=among(player.name_key for player in players))
+                ids = dict(made.values_list("name_key", "id"))
+                for player in players:
+                    player.pk = ids[player.name_key]
+            return players
     except IntegrityError:
         check_free(usernames)  # which says whose name it was
         raise

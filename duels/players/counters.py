@@ -3,18 +3,16 @@
 import time
 from typing import NamedTuple
 
-from django.db import connection
-
 from duels.players.models import Counter
+from ledger import sql
 from ledger.locks import writing
 
 # One statement, so that of processes that race none is lost and each sees a different total.
 _ADD = """
-    INSERT INTO players_counter AS old (name, used, ends_at) VALUES (%(name)s, %(amount)s, %(ends_at)s)
+    INSERT INTO players_counter AS old (name, used, ends_at) VALUES (?, ?, ?)
     ON CONFLICT (name) DO UPDATE SET
-        used = excluded.used + CASE WHEN old.ends_at > %(now)s THEN old.used ELSE 0 END,
-        ends_at = CASE WHEN old.ends_at > %(now)s THEN old.ends_at ELSE excluded.ends_at END
-    RETURNING used, ends_at
+        used = excluded.used + CASE WHEN old.ends_at > ? THEN old.used ELSE 0 END,
+        ends_at = CASE WHEN old.ends_at > ? THEN old.ends_at ELSE excluded.ends_at END
 """
 
 
@@ -30,9 +28,12 @@ def now() -> int:
 def add(name: str, amount: int, *, seconds: int) -> Count:
     """A count lasts `seconds` from its first addition, then begins again."""
     at = now()
-    with writing(), connection.cursor() as cursor:
-        cursor.execute(_ADD, {"name": name, "amount": amount, "now": at, "ends_at": at + seconds})
-        return Count(*cursor.fetchone())
+    values = [name, amount, at + seconds, at, at]
+    with writing():
+        [row] = sql.upsert(
+            _ADD, values, read="used, ends_at", table="players_counter", key="name", among=[name]
+        )
+    return Count(*row)
 
 
 def read(name: str) -> Count:
