@@ -1,5 +1,6 @@
 """Whether the database and the sweep are there: for load balancers, monitors and the web server itself."""
 
+import logging
 import select
 from datetime import timedelta
 from typing import Any
@@ -13,8 +14,10 @@ from django.views.decorators.http import require_safe
 from duels import selectors
 from duels.rules.refusals import Refusal
 from duels.web import problems
+from ledger.database import is_database_away
 
 STARTED_AT = timezone.now()
+logger = logging.getLogger(__name__)
 
 
 @csrf_exempt
@@ -34,8 +37,12 @@ def readyz(request: HttpRequest) -> HttpResponse:
 def _answer(*, needs_sweep: bool) -> HttpResponse:
     try:
         swept_at = selectors.last_sweep()
-    except (DatabaseError, InterfaceError):
-        return problems.respond(problems.unavailable())
+    except (DatabaseError, InterfaceError) as error:
+        if is_database_away(error):
+            return problems.respond(problems.unavailable())
+        logger.exception("The health check failed.")
+        detail = "The database gives an error that waiting will not cure. The server's log has it."
+        return problems.respond(Refusal("unavailable", detail))
     # A sweep from before this process started says nothing about the worker that came with it.
     fresh_since = max(STARTED_AT, timezone.now() - timedelta(seconds=selectors.SWEEP_FRESH_SECONDS))
     if needs_sweep and (swept_at is None or swept_at < fresh_since):

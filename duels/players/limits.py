@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import Error as DatabaseError
 
 from duels.players import counters
 from duels.rules.refusals import Refusal
+from ledger.database import is_database_away
 
 TIDY_SECONDS = 60
 UNCOUNTED_SECONDS = 5
@@ -68,7 +69,9 @@ class Allowances:
             lease.left = max(0, min(limit.block, limit.most - (used - limit.block)))
             lease.is_last = used >= limit.most
             self._tidy()
-        except (OperationalError, InterfaceError):
+        except DatabaseError as error:
+            if not is_database_away(error):
+                raise
             # A read can succeed while writers wait. What does need the database will say so itself.
             lease.left, lease.ends_at, lease.is_last = limit.block, counters.now() + UNCOUNTED_SECONDS, False
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from celery import shared_task
+from django.db import Error as DatabaseError
 from django.db import connection
 
 from ledger.database import is_database_away
@@ -24,11 +25,11 @@ def tick(work: Callable[[], None]) -> Any:
             return
         try:
             work()
-        except Exception as error:
+        except DatabaseError as error:
+            connection.close()
             if not is_database_away(error):
                 raise
             logger.warning("%s must wait for the database: %s", work.__name__, str(error).partition("\n")[0])
-            connection.close()
         finally:
             running.release()
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from django.db import Error as DatabaseError
 
 from duels.web.live.sources import Event, Parts
+from ledger.database import is_database_away
 from ledger.locks import reading
 
 PAGE_SIZE = 200
@@ -60,7 +61,9 @@ class Pages:
                 return await self._in_thread(_read, wanted)
             async with self._turn:  # so that the thread's other work never waits for more than one of these
                 return await self._in_thread(_read, wanted)
-        except DatabaseError:  # the poller meets it too, and reconnects
+        except DatabaseError as error:
+            if not is_database_away(error):  # else the poller meets it too, and reconnects
+                logger.exception("Cannot read a page of %s.", wanted.id)
             await asyncio.sleep(RETRY_SECONDS)
             return None
 

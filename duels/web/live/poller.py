@@ -92,9 +92,10 @@ class Poller:
     async def _recover(self, error: Exception) -> None:
         """Streams stay open, and catch up afterwards. Only the first failure in a row is logged."""
         if not self._is_failing:
-            why = str(error).partition("\n")[0]
-            trace = None if is_database_away(error) else error
-            logger.warning("Live streams must wait: %s", why, exc_info=trace)
+            if is_database_away(error):
+                logger.warning("Live streams must wait: %s", str(error).partition("\n")[0])
+            else:
+                logger.error("Live streams cannot be read.", exc_info=error)
         self._is_failing = True
         with suppress(OperationalError, InterfaceError):
             await self.in_thread(connections.close_all)
