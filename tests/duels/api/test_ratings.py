@@ -1,3 +1,5 @@
+import pytest
+
 from duels import selectors
 from tests.api import Api
 from tests.helpers import duelctl
@@ -117,3 +119,24 @@ def test_the_last_of_a_history_are_the_same_as_in_the_whole(clock, ada, bob):
     whole = selectors.rating_history(ada.player)
     assert whole[0].rating - whole[0].change == 1_500
     assert selectors.rating_history(ada.player, last=2) == whole[1:]
+
+
+def draw(one, other):
+    duel = quick(one)
+    assert quick(other) == duel
+    one.play(duel)
+    other.play(duel)  # the same moves on the same cards
+    return [player.get("/me")["rating"] for player in (one, other)]
+
+
+def test_a_draw_between_equals_moves_neither_rating(ada, bob):
+    assert draw(ada, bob) == [1_500, 1_500]
+    assert [point["change"] for point in ada.all("/players/ada/ratings")] == [0]
+
+
+@pytest.mark.parametrize("stronger_first", [True, False])
+def test_a_draw_between_unequals_brings_them_closer(ada, bob, stronger_first):
+    beat(ada, bob)
+    stronger, weaker = draw(ada, bob) if stronger_first else reversed(draw(bob, ada))
+    assert 1_342 < weaker < 1_500 < stronger < 1_658
+    assert stronger + weaker == 3_000
