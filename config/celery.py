@@ -22,6 +22,9 @@ BROKER_TIMEOUT_SECONDS = 5
 
 app = Celery("duels", broker=settings.BROKER_URL, include=["duels.tasks", "tournaments.tasks"])
 app.conf.update(
+    # Celery prefers the environment's own CELERY_BROKER_URL to `broker`, but not to these.
+    broker_read_url=settings.BROKER_URL,
+    broker_write_url=settings.BROKER_URL,
     beat_schedule={
         task: {"task": task, "schedule": seconds, "options": {"queue": queue}}
         for task, (queue, seconds) in TICKS.items()

@@ -5,7 +5,7 @@ import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import environ
 import platformdirs
@@ -15,6 +15,15 @@ from duels.rules.settings import YEAR_SECONDS
 
 DEFAULT_PORT = 8000
 SERVED_URL_FILE = "address"
+_CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
+_POSTGRES_OPTIONS = {
+    "connect_timeout": 3,
+    # A database whose machine is gone closes nothing, and TCP's own patience lasts up to two hours.
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 11_000,  # in milliseconds: as long as the keepalives take
+}
 
 if Path(".env").is_file():
     environ.Env.read_env(Path(".env"), encoding="utf-8-sig")
@@ -117,22 +126,22 @@ def database(folder: Path, lock_timeout_seconds: int) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
-        options = _postgres_options(lock_timeout_seconds)
+        options = _POSTGRES_OPTIONS  # `ledger/postgresql.py` limits the waits for locks
+        config["DISABLE_SERVER_SIDE_CURSORS"] = True  # they outlive a transaction, which a pooler forbids
     return config | {"CONN_MAX_AGE": None, "OPTIONS": options | config.get("OPTIONS", {})}
 
 
-def _postgres_options(lock_timeout_seconds: int) -> dict[str, Any]:
-    on_server = {
-        "lock_timeout": f"{lock_timeout_seconds}s",
-        # Takes its locks from a process that is stuck, or whose machine is gone.
-        "idle_in_transaction_session_timeout": f"{2 * lock_timeout_seconds}s",
-    }
-    return {
-        "connect_timeout": 3,
-        # A database whose machine is gone closes nothing, and TCP's own patience lasts up to two hours.
-        "keepalives_idle": 5,
-        "keepalives_interval": 2,
-        "keepalives_count": 3,
-        "tcp_user_timeout": 11_000,  # in milliseconds: as long as the keepalives take
-        "options": " ".join(f"-c {name}={value}" for name, value in on_server.items()),
-    }
+def broker_url() -> str:
+    """Left to itself, Celery would accept any certificate from a `rediss://` server."""
+    given = url("CELERY_BROKER_URL", "redis", "rediss", "memory") or "memory://localhost"
+    parts = urlsplit(given)
+    if parts.scheme != "rediss":
+        return given
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    if options["ssl_cert_reqs"] not in _CERTIFICATE_CHECKS:
+        raise ImproperlyConfigured("CELERY_BROKER_URL: ssl_cert_reqs must be required or none.")
+    if (authority := options.get("ssl_ca_certs")) and not os.access(authority, os.R_OK):
+        raise ImproperlyConfigured(f"CELERY_BROKER_URL: ssl_ca_certs: cannot read {authority}.")
+    if options["ssl_cert_reqs"] not in ("none", "CERT_NONE"):
+        options.setdefault("ssl_check_hostname", "true")
+    return parts._replace(query=urlencode(options)).geturl()

@@ -28,7 +28,7 @@ SECRET_KEY = env.secret_key(DATA_DIR)
 LOCK_TIMEOUT_SECONDS = 10
 DATABASES = {"default": env.database(DATA_DIR, LOCK_TIMEOUT_SECONDS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-BROKER_URL = env.url("CELERY_BROKER_URL", "redis", "rediss", "memory") or "memory://localhost"
+BROKER_URL = env.broker_url()
 BROKER_IS_EMBEDDED = BROKER_URL.startswith("memory:")
 
 # The address

@@ -2,15 +2,17 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.db import connections
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
 
-from ledger import guards
+from ledger import guards, postgresql
 
 
 class LedgerConfig(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
+        connection_created.connect(postgresql.set_up)
         post_migrate.connect(_restore_guards, sender=self)
         post_migrate.connect(_upgrade_streams, sender=self)
 

@@ -1,13 +1,14 @@
 """Bringing the database up to date, safely when several processes start at once."""
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from ledger import upgrade
+from ledger import postgresql, upgrade
 from ledger.locks import file_lock
 
 _ADVISORY_LOCK = 0x6475656C73  # "duels"
@@ -31,9 +32,22 @@ def _one_at_a_time() -> Iterator[None]:
             yield
         return
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SET lock_timeout = 0")
-            cursor.execute(f"SELECT pg_advisory_lock({_ADVISORY_LOCK})")
-        yield
+        with _advisory_lock():
+            postgresql.limit_waits(connection, lock_seconds=0)
+            yield
     finally:
-        connection.close()  # which gives up the lock and the setting together
+        connection.close()  # so that the next has the usual limits
+
+
+@contextmanager
+def _advisory_lock() -> Iterator[None]:
+    """Held by a transaction on a second connection, since behind a pooler no lock can outlive its own."""
+    with closing(connection.copy()) as holder, holder.cursor() as cursor:
+        while True:
+            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+            if cursor.fetchone()[0]:
+                break
+            cursor.execute("ROLLBACK")  # or those who wait could take all of a pooler's connections
+            time.sleep(0.1)
+        yield

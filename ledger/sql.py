@@ -15,6 +15,8 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 
+from ledger import postgresql
+
 
 def execute(statement: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """The rows that it returns, as the driver gives them."""
@@ -108,9 +110,8 @@ def _cursor() -> CursorWrapper:
 def _driver_cursor(connection: Any) -> object:
     if isinstance(connection, sqlite3.Connection):
         return connection.cursor(_SqliteCursor)
-    # Django's own cursors bind on the client and so never prepare, whatever the threshold.
-    connection.prepare_threshold = 1
-    return psycopg.Cursor(connection)
+    # Django's own cursors bind on the client, and so never prepare.
+    return connection.cursor() if postgresql.is_pooled(connection) else psycopg.Cursor(connection)
 
 
 @lru_cache(maxsize=256)
