@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from duels.players import names
+from duels.players import accounts
 from duels.players.models import Player
 from tests.api import Api
 from tests.tournaments.evening import Evening, work
@@ -24,7 +24,7 @@ LINE, MATCH = r'<tr[^>]*data-player="([^"]+)"', r'data-match="\w+-(\w+)"'
 
 def crowd(count, prefix="p"):
     usernames = [f"{prefix}{number:04}" for number in range(1, count + 1)]
-    return Player.objects.bulk_create(Player(username=name, name_key=names.key(name)) for name in usernames)
+    return accounts.create_players(usernames=usernames)
 
 
 def started(olga, players, *stages):
