@@ -46,7 +46,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if (refusal and not is_browser) or request.path.startswith("/api/"):
         return problems.respond(refusal or Refusal("server_error", "The server failed, and has logged why."))
     # Without the context processors: finding the user takes the database, which may be what failed.
-    page = render_to_string("500.html", {"request": request, "csrf_token": get_token(request)})
+    context = {"request": request, "csrf_token": get_token(request), "is_passing": bool(refusal)}
+    page = render_to_string("500.html", context)
     return _as_page(page, problems.respond(refusal)) if refusal else HttpResponse(page, status=500)
 
 

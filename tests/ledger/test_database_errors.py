@@ -99,6 +99,7 @@ def test_a_lasting_error_is_a_500_that_is_logged(committing_db, client, caplog, 
     with broken():
         answer = client.get(path, headers={"Accept": "text/html"})
     assert (answer.status_code, answer.get("Retry-After")) == (500, None)
+    assert "in a moment" not in answer.text
     assert "broken" in caplog.text
 
 
