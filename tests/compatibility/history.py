@@ -35,6 +35,7 @@ class History:
         self.tables()
         self.entries()
         self.overruled_final()
+        self.new_qualifier()
         self.absence()
         self.renewed_window()
         self.outages()
@@ -115,6 +116,15 @@ class History:
         rulings.void_duel(duel_id=first["duels"][0], cascade=True, **self.by)
         work()
         rulings.rule(match_id=first["id"], winner=self.ada.player, **self.by)
+        work()
+        cup.play_out()
+
+    def new_qualifier(self):
+        stages = {"format": "round_robin", "advance": 2}, {"format": "single_elimination"}
+        cup = self.cup(self.people[:3], *stages)
+        first = cup.win("bob")
+        cup.play_out()
+        rulings.rule(match_id=first["id"], winner=self.zoe.player, cascade=True, **self.by)
         work()
         cup.play_out()
 

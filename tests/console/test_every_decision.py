@@ -204,6 +204,28 @@ def withdraw(olga, clock):
 
 
 @case
+def reinstate(olga, clock):
+    cup = Evening(olga, 4)
+    entries.withdraw(tournament_id=cup.id, player=cup["p1"].player, by=None)
+    says = ["p1 is back in the tournament.", "p4 is taken out of the next match (stage 1, winners, round 2)."]
+    return Case(
+        about(cup, "reinstate"),
+        {"player": "p1"},
+        says,
+        lambda: (statuses(cup)["p1"], cup.all("matches")[0]["winner"]) == ("entered", None),
+    )
+
+
+@case
+def disqualify_after_the_final(olga, clock):
+    cup = Evening(olga, 2)
+    cup.play_out()
+    says = ["p1 is ranked last, and those who were below move up.", "p1 is no longer the champion."]
+    says += ["The tournament stays finished, with p2 as champion."]
+    return Case(about(cup, "disqualify"), {"player": "p1"}, says, lambda: cup.get()["champion"] == "p2")
+
+
+@case
 def disqualify(olga, clock):
     cup = Evening(olga, 2)
     cup["p1"].start(duel := cup.duel_of("p1"))

@@ -109,6 +109,21 @@ def steer(world):
         _decide(world, rulings.cancel, tournament_id=t.id, is_atomic=False)
 
 
+def disqualify_late(world):
+    if finished := [t for t in world.history.tournaments.values() if t.status == "finished"]:
+        t = world.rng.choice(finished)
+        _decide(
+            world, entries.disqualify, tournament_id=t.id, player=world.players[world.rng.choice(t.field)]
+        )
+
+
+def reinstate(world):
+    if left := [(t, p) for t in world.history.tournaments.values() for p in t.entries if not t.is_in(p)]:
+        t, player = world.rng.choice(left)
+        on = {"tournament_id": t.id, "player": world.players[player]}
+        _decide(world, entries.reinstate, **on, cascade=world.maybe(0.5))
+
+
 def declare_outage(world):
     until = timezone.now() - timedelta(seconds=world.rng.randint(0, 120))
     span = {"since": until - timedelta(seconds=world.rng.randint(10, 90)), "until": until}
@@ -116,3 +131,4 @@ def declare_outage(world):
 
 
 WEIGHTS = {create_tournament: 4, keep_schedule: 1, rule: 3, void: 3, extend: 1, steer: 3, declare_outage: 1}
+WEIGHTS |= {disqualify_late: 1, reinstate: 2}

@@ -10,6 +10,7 @@ from duels.players.models import Player
 from duels.rules.refusals import Invalid
 from tournaments import models, selectors
 from tournaments.admin.definitions import DefinitionForm, fields_in
+from tournaments.rules.entries import NOT_CANCELLED
 from tournaments.rules.rulings import RULED_STATUSES, may_win
 from tournaments.rules.tournament import UNFINISHED
 from tournaments.services import entries, rulings, setup
@@ -129,11 +130,21 @@ class Withdraw(AboutPlayer):
 
 
 class Disqualify(AboutPlayer):
-    slug, title = "disqualify", "Disqualify"
+    slug, title, statuses = "disqualify", "Disqualify", NOT_CANCELLED
     if_nothing_changes = "This player is already disqualified."
 
     def carry_out(self) -> None:
         entries.disqualify(**self.arguments, **self.signed)
+
+
+class Reinstate(AboutPlayer):
+    slug, title, statuses = "reinstate", "Reinstate", NOT_CANCELLED
+    about = "Puts back a player who was withdrawn or disqualified. They play the matches that this cost them."
+    if_nothing_changes = "This player is already in the tournament."
+    cascade = cascade_field()
+
+    def carry_out(self) -> None:
+        entries.reinstate(**self.arguments, cascade=self.cleaned_data["cascade"], **self.signed)
 
 
 class Rule(TournamentDecision):

@@ -27,7 +27,7 @@ class TournamentAdmin(ConsoleAdmin):
     decisions = [
         *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, FillWithBots),
         *(GetLinks, d.Cancel),
-        *(d.CheckIn, d.Withdraw, d.Disqualify, d.Rule),
+        *(d.CheckIn, d.Withdraw, d.Disqualify, d.Reinstate, d.Rule),
     ]
     list_display = ["name", "status", "players", "champion", "starts_at"]
     list_filter = ["status"]

@@ -130,7 +130,7 @@ def summary(match: Match) -> str:
     scores = "; ".join(
         " to ".join("no-show" if s is None else f"{s:,}" for s in pair) for pair in match.scores
     )
-    note = {"playing": "playing", "waiting": "waiting"}.get(match.status) or match.decided_by
+    note: str = match.decided_by or match.status
     if match.status == "waiting" and match.opens_at:
         note = f"opens {when(match.opens_at)}"
     if note == "play":

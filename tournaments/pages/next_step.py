@@ -57,7 +57,7 @@ def next_step(t: Tournament, player: Player | None) -> NextStep:
         lines = (
             selectors.standings(t, player=player.pk) if player and entry and t.status == "finished" else []
         )
-        return NextStep("placed", rank=lines[0].rank) if lines else NextStep("none")
+        return NextStep("placed", rank=lines[0].rank, left=lines[0].status) if lines else NextStep("none")
     if not player or not entry or entry.status != "entered":
         return _outside(t, entry.status if entry else "")
     if t.status != "open":

@@ -29,10 +29,14 @@ def reinstate(desk: Desk) -> None:
     desk.emit(*(e.PlayerReinstated(player) for player in sorted(back)))
     lines = t.lines_of(back, t.stage.number).values()
     for match in t.matches_named(key for line in lines for key in line.matches):
-        losers = back.intersection(match.seated) - {match.winner}
-        was_for_absence = not match.no_shows and any(_is_since_return(t, match, player) for player in losers)
-        if match.decided_by == "forfeit" and was_for_absence:
+        if any(was_lost_by_leaving(t, match, player) for player in back.intersection(match.seated)):
             desk.emit(e.MatchReopened(match.key))
+
+
+def was_lost_by_leaving(t: Tournament, match: Match, player: PlayerId) -> bool:
+    """Since they last entered. Someone who has left does not even win a bye."""
+    is_unplayed = match.decided_by in ("forfeit", "bye") and not match.no_shows
+    return is_unplayed and match.winner != player and _is_since_return(t, match, player)
 
 
 def _absentees_concerned(desk: Desk) -> Iterable[PlayerId]:

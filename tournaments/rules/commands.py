@@ -39,6 +39,14 @@ class Withdraw(Command, frozen=True):
     note: Note
 
 
+class Reinstate(Command, frozen=True):
+    """With `cascade`, later play that depends on the player's having left is voided."""
+
+    player: PlayerId
+    note: Note
+    cascade: bool = False
+
+
 class Start(Command, frozen=True):
     """`order` is the field as the definition's seeding ranks it, before any given seeds."""
 

@@ -4,7 +4,7 @@ from collections.abc import Set
 from datetime import datetime
 
 from duels.rules.draft import Draft
-from duels.rules.events import Note
+from duels.rules.events import Note, PlayerId
 from duels.rules.refusals import Refusal
 from tournaments.rules import events as e
 from tournaments.rules.match import Match
@@ -12,10 +12,17 @@ from tournaments.rules.tournament import Status, Tournament, evolve
 
 
 class Desk(Draft[Tournament, e.Event]):
-    def __init__(self, tournament: Tournament, now: datetime, started_duels: Set[str]) -> None:
+    def __init__(
+        self,
+        tournament: Tournament,
+        now: datetime,
+        started_duels: Set[str],
+        banned: Set[PlayerId] = frozenset(),
+    ) -> None:
         super().__init__(tournament.copy(), evolve)
         self.now = now
         self.started_duels = started_duels
+        self.banned = banned
 
     def require(self, *statuses: Status, to: str) -> None:
         if self.state.status not in statuses:

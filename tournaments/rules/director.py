@@ -4,6 +4,7 @@ from collections.abc import Callable, Set
 from datetime import datetime
 from typing import Any
 
+from duels.rules.events import PlayerId
 from tournaments.rules import commands as c
 from tournaments.rules import control, entries, progress, rulings
 from tournaments.rules import events as e
@@ -27,16 +28,24 @@ _HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
     c.Resume: control.resume,
     c.Cancel: control.cancel,
     c.Rule: rulings.rule,
+    c.Reinstate: rulings.reinstate,
     c.Void: rulings.void,
     c.DeclareOutage: rulings.declare_outage,
 }
 
 
 def decide(
-    t: Tournament, command: c.Command, now: datetime, started_duels: Set[str] = frozenset()
+    t: Tournament,
+    command: c.Command,
+    now: datetime,
+    started_duels: Set[str] = frozenset(),
+    banned: Set[PlayerId] = frozenset(),
 ) -> list[e.Event]:
-    """`started_duels` holds those of the open duels that someone has started, as far as it matters."""
-    desk = Desk(t, now, started_duels)
+    """`started_duels` holds those of the open duels that someone has started, as far as it matters.
+
+    `banned` holds the entrants whose accounts are closed. It matters only when a finished tournament reopens.
+    """
+    desk = Desk(t, now, started_duels, banned)
     _HANDLERS[type(command)](desk, command)
     if desk.events and not isinstance(command, c.OpenDuels):  # opening a duel decides nothing
         progress.settle(desk)

@@ -7,9 +7,12 @@ from duels.rules.events import Note, PlayerId
 from duels.rules.refusals import Invalid, Refusal
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
+from tournaments.rules import places
 from tournaments.rules.desk import Desk
 from tournaments.rules.progress import open_stage
-from tournaments.rules.tournament import UNFINISHED, Tournament
+from tournaments.rules.tournament import UNFINISHED, Status, Tournament
+
+NOT_CANCELLED: tuple[Status, ...] = (*UNFINISHED, "finished")
 
 
 def takes_entries(t: Tournament) -> bool:
@@ -38,7 +41,11 @@ def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], by_staff: bool) -
         why = "Only a first Swiss stage with a round to come takes late entries."
         raise Refusal("wrong_status", f"This tournament is {t.status}, and entries are closed. {why}")
     returning = t.lines_of(newcomers, stage=1) if t.stages else {}  # they still have their places
-    if t.players + len(newcomers) - len(returning) > t.definition.capacity:
+    require_room(t, len(newcomers) - len(returning))
+
+
+def require_room(t: Tournament, more: int) -> None:
+    if t.players + more > t.definition.capacity:
         room = f"room for {t.definition.capacity:,} players"
         raise Refusal("tournament_full", f"This tournament has {room}, and {t.players:,} have entered.")
 
@@ -90,8 +97,10 @@ def disqualify(desk: Desk, command: c.Disqualify) -> None:
     if not entry:
         raise Invalid({"player": "This player never entered the tournament."})
     if entry.status != "disqualified":
-        desk.require(*UNFINISHED, to="disqualify a player")
+        desk.require(*NOT_CANCELLED, to="disqualify a player")
         desk.emit(e.PlayerDisqualified(command.player, command.note))
+        if desk.state.status == "finished":
+            places.finish(desk)
 
 
 def start(desk: Desk, command: c.Start) -> None:

@@ -93,7 +93,11 @@ class TournamentResumed(Event, frozen=True):
 
 
 class TournamentFinished(Event, frozen=True):
+    """It comes again if a later decision changes any of this. No place is better than `best_place`."""
+
     champion: PlayerId | None
+    ranked_last: tuple[PlayerId, ...] = ()
+    best_place: int = 1
 
 
 class TournamentCancelled(Event, frozen=True):
@@ -147,9 +151,10 @@ class PlayerFoundAbsent(Event, frozen=True):
 
 
 class PlayerReinstated(Event, frozen=True):
-    """One of those no-shows no longer stands."""
+    """By an operator, or because one of those no-shows no longer stands."""
 
     player: PlayerId
+    note: Note = Note("One of their no-shows no longer stands.")
 
 
 # Stages
@@ -165,6 +170,20 @@ class StageOpened(Event, frozen=True):
 class StageClosed(Event, frozen=True):
     stage: int
     table: tuple[Line, ...]
+
+
+class StageReranked(Event, frozen=True):
+    """A decision has changed the table of a stage that stays closed."""
+
+    stage: int
+    table: tuple[Line, ...]
+
+
+class StageReseeded(Event, frozen=True):
+    """Others have qualified for this knockout, or in another order. Its field keeps its size."""
+
+    stage: int
+    seeds: tuple[PlayerId, ...]
 
 
 class StageReopened(Event, frozen=True):
@@ -198,7 +217,7 @@ class PlaceFilled(MatchEvent, frozen=True):
 
 
 class PlaceEmptied(MatchEvent, frozen=True):
-    """Its feeder's result changed, so the match starts afresh."""
+    """The result that filled it has changed, so the match starts afresh."""
 
     place: int
 

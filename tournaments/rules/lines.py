@@ -112,11 +112,24 @@ def open_table(t: Tournament) -> None:
         t.lines[earlier.stage, player] = replace(earlier, went_on=True)
 
 
-def close_table(t: Tournament, closed: Sequence[Line]) -> None:
+def reseed_table(t: Tournament) -> None:
+    """Those who lose their place have been taken out of every match."""
+    number, seeds = t.stage.number, t.stage.seeds
+    old = {player: kept for (_, player), kept in keyed.find(t.lines, indexes.LINES_BY_SEED, number).items()}
+    for player, earlier in t.lines_of(old.keys() ^ set(seeds), number - 1).items():
+        t.lines[earlier.stage, player] = replace(earlier, went_on=player not in old)
+    for player in old.keys() - set(seeds):
+        del t.lines[number, player]
+    for seed, player in enumerate(seeds, start=1):
+        kept = old.get(player) or StageLine(number, Line(player, seed))
+        _put(t, t.stage, replace(kept, line=replace(kept.line, seed=seed)))
+
+
+def close_table(t: Tournament, stage: Stage, closed: Sequence[Line]) -> None:
     """The table in the ledger stands, even if it was ranked by other rules than today's."""
-    if list(closed) != table(t, t.stage):
+    if list(closed) != table(t, stage):
         for position, line in enumerate(closed):
-            key, level = (t.stage.number, line.player), (line.rank,) if t.stage.plan.is_knockout else ()
+            key, level = (stage.number, line.player), (line.rank,) if stage.plan.is_knockout else ()
             t.lines[key] = replace(t.lines[key], at_close=line, level=level, order=(*level, position))
 
 

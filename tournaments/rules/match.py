@@ -11,7 +11,7 @@ from tournaments.rules import events as e
 from tournaments.rules.definition import StagePlan
 
 MAX_EXTRA_DUELS = 3
-MatchStatus = Literal["waiting", "playing", "finished"]
+MatchStatus = Literal["waiting", "playing", "finished", "cancelled"]
 # What a match waits for: its players, its turn, a duel, that duel's result, or nothing.
 Phase = Literal["unfilled", "ready", "called", "playing", "decided"]
 UNFINISHED_PHASES: tuple[Phase, ...] = ("unfilled", "ready", "called", "playing")

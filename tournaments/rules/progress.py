@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
-from tournaments.rules import absence, forfeits, standings
+from tournaments.rules import absence, forfeits, places
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.affected import Affected
@@ -105,14 +105,11 @@ def settle(desk: Desk) -> None:
 
 
 def _close_stage(desk: Desk) -> None:
-    t = desk.state
-    desk.emit(e.StageClosed(t.stage.number, tuple(standings.table(t, t.stage))))
-    if len(t.stages) == len(t.definition.stages):
-        desk.emit(e.TournamentFinished(standings.champion(t)))
-    elif len(seeds := standings.next_seeds(t)) >= 2:
+    if seeds := places.next_field(desk.state):
+        desk.emit(e.StageClosed(desk.state.stage.number, places.closing_table(desk.state, first=seeds)))
         open_stage(desk, seeds)
     else:
-        desk.emit(e.TournamentFinished(seeds[0] if seeds else None))
+        places.finish(desk)
 
 
 def _with_places_filled(desk: Desk, match: Match) -> Match:

@@ -1,14 +1,18 @@
-"""Operators overruling play: naming a winner or voiding duels, and undoing what depended on the result."""
+"""Operators overruling play: naming a winner, voiding duels, and putting back a player who had left."""
 
-from collections import defaultdict
 from collections.abc import Collection
+from functools import partial
 
-from duels.rules.events import Note
+from msgspec.structs import replace
+
+from duels.rules.events import PlayerId
 from duels.rules.refusals import Invalid, Refusal
 from tournaments.rules import absence
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
+from tournaments.rules.dependents import Undoing
 from tournaments.rules.desk import Desk
+from tournaments.rules.entries import NOT_CANCELLED, require_room
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import UNDER_WAY, Status, Tournament
 
@@ -16,19 +20,25 @@ RULED_STATUSES: tuple[Status, ...] = (*UNDER_WAY, "finished")
 
 
 def rule(desk: Desk, command: c.Rule) -> None:
-    t = desk.state
+    t, undoing = desk.state, Undoing(command.note, command.cascade)
     desk.require(*RULED_STATUSES, to="rule on a match")
     match = t.matches.get(command.match)
     if not match:
         raise Refusal("not_found", f"This tournament has no match {t.id}-{command.match}. Check the id.")
     _check_ruling(t, match, command.winner)
     is_same_result = match.winner == command.winner and match.is_draw == (command.winner is None)
-    may_reinstate = any(t.entries[player].status == "absent" for player in match.no_shows)
-    if match.decided_by and (may_reinstate or not is_same_result):
-        _undo_what_depends_on(desk, match, command.note, command.cascade)
-    desk.let_go_of_open_duel(match, command.note)
-    desk.emit(e.MatchRuled(match.key, command.winner, command.note))
-    absence.reinstate(desk)
+
+    def overrule(desk: Desk) -> None:
+        if not is_same_result:
+            undoing.empty_places_fed_by(desk, match)
+        desk.let_go_of_open_duel(match, command.note)
+        desk.emit(e.MatchRuled(match.key, command.winner, command.note))
+
+    if is_same_result and match.decided_by != "forfeit":
+        overrule(desk)
+    else:
+        undoing.change(desk, match.stage, overrule)
+    _reinstate_absentees(desk)
 
 
 def _check_ruling(t: Tournament, match: Match, winner: int | None) -> None:
@@ -49,64 +59,76 @@ def may_win(t: Tournament, match: Match, player: int) -> bool:
 
 
 def void(desk: Desk, command: c.Void) -> None:
-    _void(desk, command.duels, command.note, command.cascade)
+    _void(desk, command.duels, Undoing(command.note, command.cascade))
 
 
 def declare_outage(desk: Desk, command: c.DeclareOutage) -> None:
     desk.emit(e.OutageDeclared(command.outage, command.note))
-    _void(desk, command.duels, command.note, command.cascade)
+    _void(desk, command.duels, Undoing(command.note, command.cascade))
 
 
-def _void(desk: Desk, duels: Collection[str], note: Note, cascade: bool) -> None:
+def _void(desk: Desk, duels: Collection[str], undoing: Undoing) -> None:
     t, doomed = desk.state, set(duels)
     # Latest first, so that a duel which is being voided anyway does not stand in the way of an earlier one.
     for key in [match.key for match in reversed(t.matches_given(doomed))]:
         match = t.matches[key]
-        struck = [duel for duel in match.counting_duels if duel in doomed]
-        was_decided_by_duels = match.decided_by != "ruling" and verdict(match, t.stages[match.stage - 1].plan)
-        reopens = bool(struck and match.decided_by and was_decided_by_duels) and t.status != "cancelled"
-        if reopens:
-            _undo_what_depends_on(desk, match, note, cascade)
-        desk.emit(*(e.DuelStruck(key, duel, note) for duel in struck))
-        if reopens:
-            desk.emit(e.MatchReopened(key))
-    if t.is_under_way:
-        absence.reinstate(desk)
+        if struck := [duel for duel in match.counting_duels if duel in doomed]:
+            undoing.change(desk, match.stage, partial(_strike, match=match, duels=struck, undoing=undoing))
+    _reinstate_absentees(desk)
 
 
-def _undo_what_depends_on(desk: Desk, match: Match, note: Note, cascade: bool) -> None:
+def _strike(desk: Desk, match: Match, duels: Collection[str], undoing: Undoing) -> None:
+    t, plan = desk.state, desk.state.stages[match.stage - 1].plan
+    without = replace(match, results=tuple(result for result in match.results if result.duel not in duels))
+    decided = match.decided_by not in (None, "ruling") and verdict(match, plan)
+    reopens = decided and decided != verdict(without, plan) and t.status != "cancelled"
+    if reopens:
+        undoing.empty_places_fed_by(desk, match)
+    desk.emit(*(e.DuelStruck(match.key, duel, undoing.note) for duel in duels))
+    if reopens:
+        desk.emit(e.MatchReopened(match.key))
+
+
+def reinstate(desk: Desk, command: c.Reinstate) -> None:
+    t, player, undoing = desk.state, command.player, Undoing(command.note, command.cascade)
+    if player not in t.entries:
+        raise Invalid({"player": "This player never entered the tournament."})
+    if t.is_in(player):
+        return
+    desk.require(*NOT_CANCELLED, to="reinstate a player")
+
+    def put_back(desk: Desk) -> None:
+        desk.emit(e.PlayerReinstated(player, command.note))
+        _undo_forfeits(desk, player, undoing)
+
+    if t.status == "open":
+        require_room(t, 1)
+        desk.emit(e.PlayerReinstated(player, command.note))
+    elif line := t.last_line_of(player):
+        undoing.change(desk, line.stage, put_back)
+        _reinstate_absentees(desk)
+    else:
+        why = "They can only be entered, if the tournament takes late entries."
+        raise Refusal(
+            "wrong_status", f"This player left before the start, so has no place to return to. {why}"
+        )
+
+
+def _undo_forfeits(desk: Desk, player: PlayerId, undoing: Undoing) -> None:
+    """Of the matches that they lost by having left, and of the knockout place that stayed empty for it."""
     t = desk.state
-    fed = _fed_by(t, match)
-    later_stages = [later for stage in t.stages[match.stage :] for later in t.matches_of(stage)]
-    for later in [*(later for later, _ in fed), *later_stages]:
-        if not cascade and _play_has_begun(desk, later):
-            raise Refusal(
-                "play_has_begun",
-                f"Play has begun in match {t.id}-{later.key} ({later.title}), which depends on this result. "
-                "To go ahead, ask to cascade, which voids that play too.",
-            )
-        desk.emit(*(e.DuelStruck(later.key, duel, note) for duel in later.counting_duels))
-    if t.stages[match.stage - 1].is_closed:
-        desk.emit(e.StageReopened(match.stage))
-    for later, places in fed:
-        if later.bracket == "final" and later.round == 2:  # whether a reset is needed is open again
-            desk.emit(e.MatchRemoved(later.key))
-        else:
-            desk.emit(*(e.PlaceEmptied(later.key, place) for place in places))
+    for match in t.matches_played_by(player, t.stage.number):
+        if absence.was_lost_by_leaving(t, match, player):
+            undoing.empty_places_fed_by(desk, match)
+            desk.emit(e.MatchReopened(match.key))
+        elif match.decided_by and player in (match.winner, match.loser):
+            theirs = e.Feed("winner" if match.winner == player else "loser", match.key)
+            for later in t.matches_named(match.leads_to):
+                place = later.feeds.index(theirs) if theirs in later.feeds else None
+                if place is not None and later.players[place] is None:
+                    undoing.empty_place(desk, later.key, place)
 
 
-def _fed_by(t: Tournament, match: Match) -> list[tuple[Match, list[int]]]:
-    """The knockout places filled from this match, directly or through others."""
-    unsure = [match]
-    places: dict[str, list[int]] = defaultdict(list)
-    for feeder in unsure:
-        for later in t.matches_named(feeder.leads_to):
-            for place, feed in enumerate(later.feeds):
-                if feed and feed.match == feeder.key and place not in later.unfilled:
-                    unsure += [] if later.key in places else [later]
-                    places[later.key].append(place)
-    return [(later, sorted(places[later.key])) for later in t.matches_named(places)]
-
-
-def _play_has_begun(desk: Desk, match: Match) -> bool:
-    return match.open_duel in desk.started_duels or any(r.scores != (None, None) for r in match.results)
+def _reinstate_absentees(desk: Desk) -> None:
+    if desk.state.is_under_way:
+        absence.reinstate(desk)

@@ -12,6 +12,7 @@ from tournaments.rules.formats.round_robin import across_groups
 from tournaments.rules.group_mates import kept_apart
 from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.lines import numbered
+from tournaments.rules.match import Match
 from tournaments.rules.state import Order, Stage, StageLine, Tournament
 
 
@@ -60,22 +61,32 @@ def _who_never_played(t: Tournament, stage: Stage, found: Iterable[Line]) -> set
     return idle - {player for match in ruled for player in match.seated if lines.halves_won(match, player)}
 
 
+def final(t: Tournament) -> Match:
+    """Of a knockout that is the last stage."""
+    return [match for match in t.last_matches(2) if match.bracket != "third_place"][-1]
+
+
 def champion(t: Tournament) -> PlayerId | None:
-    """Of a last stage that is closed."""
+    """Of a last stage that is played out. Being seeded above other no-shows wins no table."""
     if not t.stage.plan.is_knockout:
-        return next((line.player for line in table(t, t.stage) if t.is_in(line.player)), None)
-    final = [match for match in t.last_matches(2) if match.bracket != "third_place"][-1]
-    is_disqualified = final.winner is not None and t.entries[final.winner].status == "disqualified"
-    return None if is_disqualified else final.winner
+        contenders = (line.player for line in table(t, t.stage) if line.scores or line.halves)
+        return next(filter(t.is_in, contenders), None)
+    winner = final(t).winner
+    return None if winner is None or t.entries[winner].status == "disqualified" else winner
 
 
 def overall(t: Tournament, part: slice = EVERYTHING) -> list[tuple[Stage, Line]]:
     """Every player, by the last stage reached, with that stage's tie-breaks and the results of all stages."""
     start, stop, _ = part.indices(t.stages[0].size if t.stages else 0)
+    ranked = [
+        each for stage in reversed(t.stages) for each in _LastStageReached(t, stage).ranked(start, stop)
+    ]
+    for position, player in enumerate(t.ranked_last, start=t.players - len(t.ranked_last)):
+        if start <= position < stop and (kept := t.last_line_of(player)):
+            ranked.append((t.players, kept))
     found = [
-        (stage, replace(kept.at_close or kept.line, rank=rank))
-        for stage in reversed(t.stages)
-        for rank, kept in _LastStageReached(t, stage).ranked(start, stop)
+        (t.stages[kept.stage - 1], replace(kept.at_close or kept.line, rank=max(rank, t.best_place)))
+        for rank, kept in ranked
     ]
     for earlier in t.stages[:-1]:
         results = t.lines_of(
@@ -87,10 +98,12 @@ def overall(t: Tournament, part: slice = EVERYTHING) -> list[tuple[Stage, Line]]
 
 def overall_position(t: Tournament, player: PlayerId) -> int | None:
     """Their index in `overall`."""
-    for stage in reversed(t.stages):
-        if kept := t.line_of(player, stage.number):
-            return 0 if player == t.champion else _LastStageReached(t, stage).count_ahead_of(kept.order)
-    return None
+    if player in t.ranked_last:
+        return t.players - len(t.ranked_last) + t.ranked_last.index(player)
+    if not (kept := t.last_line_of(player)):
+        return None
+    run = _LastStageReached(t, t.stages[kept.stage - 1])
+    return 0 if player == t.champion else run.count_ahead_of(kept.order)
 
 
 def _adding(line: Line, kept: StageLine | None) -> Line:
@@ -102,16 +115,21 @@ def _adding(line: Line, kept: StageLine | None) -> Line:
     )
 
 
+def _count_reaching(t: Tournament, stage: Stage) -> int:
+    """Without those who are ranked last, whom the table of their last stage also has at its end."""
+    return stage.size - len(t.lines_of(t.ranked_last, stage.number))
+
+
 class _LastStageReached:
     """The run of the overall standings whose players got as far as one stage, and no further."""
 
     def __init__(self, t: Tournament, stage: Stage) -> None:
         is_last = stage.number == len(t.stages)
         self.t, self.stage = t, stage
-        self.start = 0 if is_last else t.stages[stage.number].size
+        self.start = 0 if is_last else _count_reaching(t, t.stages[stage.number])
         self.index = indexes.LINES_BY_RANK if is_last else indexes.LINES_LEFT_BEHIND
         self.values = (stage.number,) if is_last else (stage.number, False)
-        # The champion comes first, even from lower down the table, as when those above have withdrawn.
+        # The champion comes first, even if release 0.1.0 closed the table with someone who had left above.
         self.champion = t.line_of(t.champion, stage.number) if is_last and t.champion else None
 
     def count_ahead_of(self, order: Order) -> int:
@@ -119,7 +137,7 @@ class _LastStageReached:
         return self.start + ahead + bool(self.champion and self.champion.order >= order)
 
     def ranked(self, start: int, stop: int) -> Iterator[tuple[int, StageLine]]:
-        start, stop = max(start, self.start), min(stop, self.stage.size)
+        start, stop = max(start, self.start), min(stop, _count_reaching(self.t, self.stage))
         if self.champion and start == 0 < stop:
             yield 1, self.champion
             start = 1

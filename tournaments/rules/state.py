@@ -92,6 +92,8 @@ class Tournament(Struct):
     paused_at: datetime | None = None
     pauses: tuple[Span, ...] = ()
     champion: PlayerId | None = None
+    ranked_last: tuple[PlayerId, ...] = ()  # once it is finished: the disqualified
+    best_place: int = 1  # without a champion, nobody is first
     cancellation: Note | None = None
     stages: tuple[Stage, ...] = ()
     # In a stored tournament these four are overlays (see `keyed`), and to go through one reads every row.
@@ -148,6 +150,10 @@ class Tournament(Struct):
 
     def line_of(self, player: PlayerId, stage: int) -> StageLine | None:
         return self.lines.get((stage, player))
+
+    def last_line_of(self, player: PlayerId) -> StageLine | None:
+        """In the last stage that they reached."""
+        return next(filter(None, (self.line_of(player, stage.number) for stage in self.stages[::-1])), None)
 
     def lines_of(self, players: Iterable[PlayerId], stage: int) -> dict[PlayerId, StageLine]:
         """Of those who have one."""

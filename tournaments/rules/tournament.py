@@ -125,14 +125,19 @@ def _evolve_stages(t: Tournament, event: e.Event) -> bool:
             stage = Stage(event.stage, plan, event.seeds, event.groups, event.rounds)
             t.stages = (*t.stages, replace(stage, size=len(event.seeds), group_count=len(event.groups)))
             lines.open_table(t)
-        case e.StageClosed():
-            lines.close_table(t, event.table)
-            t.stages = (*t.stages[:-1], replace(t.stage, table=event.table))
+        case e.StageClosed(number, table) | e.StageReranked(number, table):
+            stage = t.stages[number - 1]
+            lines.close_table(t, stage, table)
+            t.stages = (*t.stages[: number - 1], replace(stage, table=table), *t.stages[number:])
+        case e.StageReseeded():
+            t.stages = (*t.stages[:-1], replace(t.stage, seeds=event.seeds))
+            lines.reseed_table(t)
         case e.StageReopened():
             for later in t.stages[event.stage :]:
                 _forget(t, later)
             t.stages = (*t.stages[: event.stage - 1], replace(t.stages[event.stage - 1], table=None))
             t.status, t.champion = "paused" if t.paused_at else "running", None
+            t.ranked_last, t.best_place = (), 1
             lines.reopen_table(t)
         case _:
             return False
@@ -162,6 +167,7 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.status, t.paused_at = "running", None
         case e.TournamentFinished():
             t.status, t.champion = "finished", event.champion
+            t.ranked_last, t.best_place = event.ranked_last, event.best_place
         case e.TournamentCancelled():
             t.status, t.cancellation = "cancelled", event.note
         case e.OutageDeclared():

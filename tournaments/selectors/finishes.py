@@ -3,7 +3,7 @@
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, F, Min, Q, QuerySet, Sum, Window
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Sum, Window
 from django.db.models.functions import Rank, TruncDate
 
 from duels.players.models import Player
@@ -14,6 +14,8 @@ from tournaments.selectors.tournaments import EVERYTHING
 def places(player: Player) -> QuerySet[models.Place]:
     """The latest first."""
     found = models.Place.objects.filter(player=player).select_related("tournament")
+    entry = models.Entrant.objects.filter(tournament=OuterRef("tournament_id"), player=player)
+    found = found.annotate(is_disqualified=Exists(entry.filter(status="disqualified")))
     return found.order_by("-started_at", "-tournament_id")
 
 

@@ -84,6 +84,7 @@ def find_matches(
 def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes.Match]:
     chosen = find_matches(t) if chosen is None else chosen
     names = accounts.usernames(player for match in chosen for player in match.players)
+    is_cancelled = t.status == "cancelled"
     return [
         shapes.Match(
             id=match_id(t, match),
@@ -92,8 +93,8 @@ def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes
             group=match.group,
             bracket=match.bracket,
             players=[name_of(player, names) for player in match.players],
-            status=match.status,
-            opens_at=None if match.duels else match.opens_at,
+            status="cancelled" if is_cancelled and not match.decided_by else match.status,
+            opens_at=None if match.duels or is_cancelled else match.opens_at,
             duels=match.duels,
             scores=[result.scores for result in match.results],
             winner=name_of(match.winner, names),

@@ -88,6 +88,7 @@ def names_in(tournament_id: str, shown: Sequence[duel_shapes.Event]) -> dict[str
 
 def _players_in(data: dict[str, Any]) -> Iterator[int]:
     yield from filter(None, (data.get("winner"), data.get("champion"), *data.get("players", ())))
+    yield from data.get("ranked_last", ())
     yield from (*data.get("seeds", ()), *(line["player"] for line in data.get("table", ())))
 
 

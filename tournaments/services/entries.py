@@ -1,6 +1,7 @@
 """Who takes part. `by` is who asks, or None for the command line."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from django.db.models import Q
 
@@ -68,6 +69,15 @@ def disqualify(*, tournament_id: str, player: Player, by: Player | None, reason:
         reason,
         needs_reason=True,
     )
+
+
+def reinstate(
+    *, tournament_id: str, player: Player, by: Player | None, reason: str = "", cascade: bool = False
+) -> None:
+    """Undoes a withdrawal or a disqualification, with the forfeits that came of it."""
+    _require_may_play(player, by)
+    command = partial(commands.Reinstate, player.pk, cascade=cascade)
+    operate(tournament_id, "Reinstate a player", by, lambda t, note: command(note), reason)
 
 
 def reseed(*, tournament_id: str, players: Sequence[Player], by: Player | None, reason: str = "") -> None:

@@ -21,9 +21,9 @@ from duels.services.operations import Operation, operation
 from ledger.models import Event
 from tournaments import models, selectors
 from tournaments.rules import commands
+from tournaments.rules.dependents import CLOSED
 from tournaments.services.operated import OperatedTournament, catch_up
 
-CLOSED = "The account was closed."
 OUT_OF_REACH = "Not removed: any other spelling of the name, and backups, exports and ledgers already saved."
 
 

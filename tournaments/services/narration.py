@@ -32,6 +32,11 @@ def sentences(before: Tournament, events: Sequence[e.Event], after: Tournament) 
     return said + ([f"More changes like these, not listed: {untold:,}."] if untold else [])
 
 
+def rulings_that_stand(t: Tournament, voided_duel: str) -> list[str]:
+    ruled = (match for match in t.matches_given([voided_duel]) if match.decided_by == "ruling")
+    return [f"The ruling on the match {_match(match)} stands, so it is not played again." for match in ruled]
+
+
 def _who(player: int | None) -> str:
     return "nobody" if player is None else mentions.of(player)
 
@@ -148,13 +153,31 @@ class _Narrator:
             case e.TournamentCancelled():
                 yield "The tournament is cancelled, with no champion. This cannot be undone."
                 yield from ["Every duel of it that is not over is voided."] if t.is_under_way else []
+            case e.TournamentFinished() if t.status == "finished":
+                yield from self._of_new_places(event)
             case e.TournamentFinished():
                 yield f"The tournament ends, with {_who(event.champion)} as champion."
             case e.StageOpened():
                 yield f"Stage {event.stage} opens, with {len(event.seeds):,} players."
                 for number, group in enumerate(event.groups, start=1):
                     yield f"Group {number}: {', '.join(map(_who, group))}."
+            case e.StageReranked():
+                yield f"Stage {event.stage} stays closed, and its table is ranked again."
+            case e.StageReseeded():
+                old, new = set(t.stage.seeds), set(event.seeds)
+                yield from (
+                    f"{_who(p)} no longer qualifies for stage {event.stage}." for p in sorted(old - new)
+                )
+                yield from (f"{_who(p)} qualifies for stage {event.stage}." for p in sorted(new - old))
             case e.StageReopened():
                 later = ", and the stages after it are undone" if event.stage < len(t.stages) else ""
                 yield f"Stage {event.stage} is open again{later}."
                 yield from [f"{_who(t.champion)} is no longer the champion."] if t.champion else []
+
+    def _of_new_places(self, event: e.TournamentFinished) -> Iterator[str]:
+        for player in event.ranked_last:
+            if player not in self.t.ranked_last:
+                yield f"{_who(player)} is ranked last, and those who were below move up."
+        if event.champion != self.t.champion:
+            yield from [f"{_who(self.t.champion)} is no longer the champion."] if self.t.champion else []
+            yield f"The tournament stays finished, with {_who(event.champion)} as champion."

@@ -19,7 +19,7 @@ from duels.services.operated import OperatedDuel
 from duels.services.operations import operation
 from tournaments import selectors
 from tournaments.rules import commands, events
-from tournaments.services import progress
+from tournaments.services import narration, progress
 from tournaments.services.operated import OperatedTournament, catch_up, entrants_of, operate, operating
 
 
@@ -36,12 +36,15 @@ def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = F
     tournament_id = duel_selectors.state(duel_id).tournament
     catch_up(tournament_id)
     with operation("Void a duel", by, reason, about=references.to("duel", duel_id), needs_reason=True) as op:
-        if tournament_id:
-            tournament = OperatedTournament(op, tournament_id)
-            if duel_id in _struck(tournament.run(commands.Void((duel_id,), op.note, cascade))):
+        tournament = OperatedTournament(op, tournament_id) if tournament_id else None
+        if not tournament or not _struck(tournament.run(commands.Void((duel_id,), op.note, cascade))):
+            duel = OperatedDuel(op, duel_id)  # no match counts it
+            is_repeat = duel.state.status == "cancelled"
+            duel.run(duel_commands.Void(op.note))
+            if is_repeat:
                 return
-        duel = OperatedDuel(op, duel_id)  # no match counts it
-        duel.run(duel_commands.Void(op.note))
+        if tournament:
+            op.say(*narration.rulings_that_stand(tournament.state, duel_id))
 
 
 def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str) -> None:

@@ -5,8 +5,9 @@ and on SQLite any transaction holds up every player. If the tournament has chang
 the command is decided again.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
+from datetime import datetime
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from duels.rules.refusals import Refusal
 from duels.services import writer as duel_writer
 from ledger import backlog, store
 from ledger.locks import reading, turn_at, writing
-from tournaments.models import OpenDuel
+from tournaments.models import Entrant, OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
 from tournaments.rules.tournament import Tournament, evolve
@@ -56,11 +57,11 @@ class LockedTournament:
         return self._head.state
 
     def run(self, command: commands.Command) -> list[events.Event]:
-        decided = director.decide(self.state, command, self.now)
+        decided = _ask_rules(self.state, command, self.now)
         # Whether a duel may be voided can depend on whether it is started, which only its lock can settle.
         duels = _lock_struck(decided)
         if started := {duel_id for duel_id, duel in duels.items() if duel.state.games}:
-            decided = director.decide(self.state, command, self.now, started)
+            decided = _ask_rules(self.state, command, self.now, started)
         self._void(_struck(decided), duels)
         self._head.append(decided, self.now)
         self._open(self.state, decided)
@@ -123,10 +124,10 @@ class PreviewedTournament:
         self.now = timezone.now()
 
     def run(self, command: commands.Command) -> list[events.Event]:
-        decided = director.decide(self.state, command, self.now)
+        decided = _ask_rules(self.state, command, self.now)
         seats = Seat.objects.filter(duel__in=list(_struck(decided))).exclude(started_at=None)
         if started := set(seats.values_list("duel_id", flat=True)):
-            decided = director.decide(self.state, command, self.now, started)
+            decided = _ask_rules(self.state, command, self.now, started)
         self.state = reduce(evolve, decided, self.state)
         return decided
 
@@ -157,7 +158,7 @@ def _decide(tournament_id: str, command_for: CommandFor) -> Decision | None:
         if backlog.streams([tournament_id]):
             return None
         before = head.state.copy()
-        decided = director.decide(before, command_for(before), now)
+        decided = _ask_rules(before, command_for(before), now)
         plan = backlog.plan(head, decided, now) if decided else None
         return Decision(decided, before, head.state, plan)
 
@@ -214,6 +215,18 @@ def preview(tournament_id: str, command: commands.Command) -> list[events.Event]
 
 def ended_duels() -> QuerySet[OpenDuel]:
     return OpenDuel.objects.filter(is_over=True)
+
+
+def _ask_rules(
+    t: Tournament, command: commands.Command, now: datetime, started: Set[str] = frozenset()
+) -> list[events.Event]:
+    """The banned are looked up only for a finished tournament that reopens, which touches its whole field."""
+    decided = director.decide(t, command, now, started)
+    if t.status == "finished" and any(isinstance(event, events.StageReopened) for event in decided):
+        closed = Entrant.objects.filter(tournament=t.id, player__is_active=False)
+        if banned := set(closed.values_list("player_id", flat=True)):
+            return director.decide(t, command, now, started, banned)
+    return decided
 
 
 def _struck(decided: Sequence[events.Event]) -> dict[str, events.DuelStruck]:

@@ -94,6 +94,12 @@ class Hall:
     def withdraw(self, player):
         self.do(c.Withdraw(player, NOTE))
 
+    def disqualify(self, player):
+        return self.do(c.Disqualify(player, NOTE))
+
+    def reinstate(self, player, cascade=False):
+        return self.do(c.Reinstate(player, NOTE, cascade))
+
     def play_round(self, scores=better_seed_wins):
         self.do(c.Record(tuple(c.DuelReport(match.open_duel, scores(match)) for match in self.playing)))
 

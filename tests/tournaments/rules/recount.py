@@ -82,4 +82,9 @@ def overall(t):
                 }
                 level = (number, line.rank, line.group, line.player == t.champion)
                 ranked[line.player] = replace(line, rank=ranks.setdefault(level, len(ranked) + 1), **totals)
-    return list(ranked.values())
+    if t.status != "finished":
+        return list(ranked.values())
+    last = [line for line in ranked.values() if t.entries[line.player].status == "disqualified"]
+    others = [line for line in ranked.values() if line not in last]
+    moved_up = [replace(x, rank=max(t.best_place, 1 + sum(y.rank < x.rank for y in others))) for x in others]
+    return moved_up + [replace(line, rank=len(ranked)) for line in last]

@@ -14,7 +14,8 @@ from tournaments.rules.seeding import bracket_slots, knockout_rounds
 
 def test_a_bye_alone_takes_nobody_past_someone_who_played():
     hall = Hall(5, SWISS | {"rounds": 1, "advance": 3}, KNOCKOUT).play_out()
-    assert (hall.table()[5].rank, hall.t.stage.seeds) == (3, (1, 2, 3))
+    assert hall.t.stage.seeds == (1, 2, 3)
+    assert [(line.player, line.halves) for line in hall.table().values()][2:4] == [(3, 0), (5, 2)]
 
 
 def test_someone_who_played_no_game_takes_a_place_that_is_left_over():

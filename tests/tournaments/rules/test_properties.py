@@ -47,6 +47,8 @@ def interfere(hall, rng):
     match, player = rng.choice(hall.matches()), rng.choice([*hall.t.entries, 99])
     cascade = rng.random() < 0.5
     commands = [c.Withdraw(player, NOTE), c.Disqualify(player, NOTE), c.Enter((player,))]
+    left = [p for p in hall.t.entries if not hall.t.is_in(p)]
+    commands += [c.Reinstate(rng.choice(left), NOTE, cascade)] * 2 if left else []
     commands += [c.Rule(match.key, rng.choice([*match.players, None]), NOTE, cascade)] * 3
     commands += [c.Void((duel,), NOTE, cascade) for duel in match.duels]
     with suppress(Refusal):
@@ -97,6 +99,20 @@ def test_the_kept_standings_are_what_the_matches_give(format):
         assert run(FORMATS[format], players, Random(f"{players} {format}"), CheckedHall).ranks
 
 
+def check_places(hall):
+    t, ranks = hall.t, hall.ranks
+    assert [player for player, rank in ranks.items() if rank == 1] == [t.champion] * bool(t.champion)
+    cheats = {player for player in ranks if t.entries[player].status == "disqualified"}
+    assert set(list(ranks)[len(ranks) - len(cheats) :]) == cheats
+    for player, rank in ranks.items():
+        earned = 1 + sum(other < rank for other in ranks.values())
+        assert rank == (len(ranks) if player in cheats else max(earned, t.best_place))
+    last_table = [line for line in hall.table(len(t.stages)).values() if line.player not in cheats]
+    assert [line.player for line in last_table] == list(ranks)[: len(last_table)]
+    if t.stage.group_count < 2 and len(t.stages) == 1:
+        assert all(line.rank == ranks[line.player] for line in last_table)
+
+
 def check_swiss(hall, stage):
     met = Counter(frozenset(match.players) for match in hall.matches(stage=stage.number))
     assert max(met.values()) == 1, "a rematch or a second bye"
@@ -122,9 +138,7 @@ def test_a_tournament_ends_soundly_whatever_happens(format, players):
     assert not hall.t.unfinished()
     assert not hall.playing
     assert sorted(hall.ranks) == sorted(hall.t.field)
-    ranks = list(hall.ranks.values())
-    assert all(rank == 1 + sum(other < rank for other in ranks) for rank in ranks)
-    assert hall.t.champion is None or (hall.ranks[hall.t.champion], ranks.count(1)) == (1, 1)
+    check_places(hall)
     for stage in hall.t.stages:
         if stage.plan.format == "swiss":
             check_swiss(hall, stage)

@@ -47,10 +47,15 @@ class Command(DuelsCommand):
             parser.add_argument("names", nargs="+", metavar="NAME", help="a username")
         add_reason(parser, required=False)
         self.on_one(self.check_in, "ada").add_argument("name", metavar="NAME", help="a username")
-        for decision in (self.withdraw, self.disqualify):
-            parser = self.on_one(decision, "ada --reason 'Left the hall'")
+        for decision, why in (
+            (self.withdraw, "Left the hall"),
+            (self.disqualify, "Had help"),
+            (self.reinstate, "Withdrawn by mistake"),
+        ):
+            parser = self.on_one(decision, f"ada --reason '{why}'")
             parser.add_argument("name", metavar="NAME", help="a username")
             add_reason(parser, required=decision == self.disqualify)
+        add_cascade(parser)
         fill = self.on_one(self.fill, "--bots 15")
         fill.add_argument("--bots", type=int, required=True, metavar="N", help="how many to add")
         self.on_one(self.start)
@@ -183,9 +188,15 @@ class Command(DuelsCommand):
         self.report(id, f"{player.username} is withdrawn.")
 
     def disqualify(self, *, id: str, name: str, reason: str, **_: Any) -> None:
-        """Withdraw a player for good."""
+        """Withdraw a player, who cannot enter again and is ranked last. It works after the final too."""
         entries.disqualify(tournament_id=id, player=accounts.find(name), by=None, reason=reason)
         self.report(id, f"{name} is disqualified.")
+
+    def reinstate(self, *, id: str, name: str, reason: str, cascade: bool, **_: Any) -> None:
+        """Put back a player who was withdrawn or disqualified. They play the matches that this cost them."""
+        player = accounts.find(name)
+        entries.reinstate(tournament_id=id, player=player, by=None, reason=reason, cascade=cascade)
+        self.report(id, f"{player.username} is in the tournament.")
 
     def start(self, *, id: str, **_: Any) -> None:
         """Start it now. The server's worker opens the duels."""
