@@ -16,7 +16,7 @@ from ledger.store import ID_PATTERN
 from tournaments import models as tournaments
 
 FORMAT = "blackjack-duels backup"
-VERSION = 2
+VERSION = 3
 
 Time = Annotated[datetime, Meta(tz=True)]
 Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}\Z")]
@@ -63,6 +63,11 @@ class PasswordLink(Line):
     made_at: Time
     replaces: str
     holders: list[int]
+
+
+class Origin(Line):
+    player_id: int
+    digest: str
 
 
 class LogEntry(Line):
@@ -128,7 +133,18 @@ class End(Line):
 
 
 AnyLine = (
-    Player | Token | PasswordLink | LogEntry | LogSubject | Seed | Outage | Schedule | Slot | Event | End
+    Player
+    | Token
+    | PasswordLink
+    | Origin
+    | LogEntry
+    | LogSubject
+    | Seed
+    | Outage
+    | Schedule
+    | Slot
+    | Event
+    | End
 )
 
 # The ordinary tables, each after those it refers to.
@@ -136,6 +152,7 @@ TABLES: dict[type[Line], type[Model]] = {
     Player: players.Player,
     Token: players.Token,
     PasswordLink: players.PasswordLink,
+    Origin: players.Origin,
     LogEntry: logbook.LogEntry,
     LogSubject: logbook.LogSubject,
     Seed: duels.Seed,

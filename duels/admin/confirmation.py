@@ -52,7 +52,7 @@ def review(form: DecisionForm) -> Review:
     if not told:
         form.add_error(None, form.if_nothing_changes)
         return Review()
-    return Review(told, Ticket(_key(form), _fields_digest(form), _digest(told)))
+    return Review(told, Ticket(_key(form), _fields_digest(form), _digest((told, form.remarks()))))
 
 
 def confirm(form: DecisionForm, sent: Ticket) -> LogEntry | Review:

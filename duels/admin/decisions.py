@@ -57,6 +57,10 @@ class DecisionForm(forms.Form):
         """Call one service, and do nothing else."""
         raise NotImplementedError
 
+    def remarks(self) -> list[str]:
+        """What else the operator should check. Unlike what will change, it is kept out of the log."""
+        return []
+
     def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [("", [field for field in self.visible_fields() if field.name != "reason"])]
 

@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection
 
 from duels.players import bots, limits, links, lockout, names, tokens
-from duels.players.models import Player
+from duels.players.models import Origin, Player
 from duels.players.queries import among
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
@@ -123,6 +123,7 @@ def erase(*, player: Player) -> None:
     with writing():
         player.save()
         tokens.revoke_all(player)
+        Origin.objects.filter(player=player).delete()
 
 
 def require_person(player: Player) -> None:

@@ -83,6 +83,16 @@ class PasswordLink(models.Model):
         return f"The password link of {self.player}"
 
 
+class Origin(models.Model):
+    """Whom a roster made this account for, where it gave a real name. It is shown to nobody."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the name and any contact beside it.")
+
+    def __str__(self) -> str:
+        return f"The origin of {self.player}"
+
+
 class Counter(models.Model):
     """How much of a rate limit or a lockout is used up. Losing these rows only forgives."""
 

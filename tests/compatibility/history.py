@@ -13,7 +13,8 @@ from ledger.models import Event
 from tests.api import Api
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, wait, work
-from tournaments.services import entries, moderation, rulings, schedules, setup
+from tournaments.imports import rosters
+from tournaments.services import entries, imports, moderation, rulings, schedules, setup
 
 MAX_DUELS = 500  # a pair, and an ace for the dealer, each come in far fewer
 SHORT = {"rules": {"hands": 1}}
@@ -93,6 +94,8 @@ class History:
         on = {"tournament_id": cup.id, **self.by}
         setup.edit(fields={"name": "Coppa d'inverno ♠"}, **on)
         entries.reseed(players=[self.bob.player], **on)
+        sheet = rosters.read(b"Name\nAnn Lee", "sheet.csv")
+        imports.import_roster(tournament_id=cup.id, rows=sheet, source="sheet.csv", create=True, by=None)
         for api in self.people[:3]:
             entries.check_in(tournament_id=cup.id, player=api.player, by=self.olga.player)
         self.clock.shift(3_600)  # an outage, across the start

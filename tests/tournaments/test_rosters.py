@@ -1,45 +1,12 @@
-import io
-import zipfile
-from datetime import date
-
-import openpyxl
 import pytest
 from django.core.management import CommandError
 
 from duels.players.models import Player
 from tests.helpers import duelctl, refused
 from tests.tournaments.evening import Evening
-from tournaments.imports import rosters
+from tests.tournaments.sheets import PLAIN, PLAYERS, read, xlsx
+from tournaments.imports import rosters, tables
 from tournaments.rules.definition import MAX_PLAYERS
-
-PLAIN = "username,seed\nZoë,2\n007,1\nbob,\n"
-PLAYERS = [("Zoë", 2), ("007", 1), ("bob", None)]
-ROWS = [("username", "seed"), *PLAYERS]
-
-
-def read(content):
-    content = content.encode() if isinstance(content, str) else content
-    return [(row.username, row.seed) for row in rosters.read(content, "roster")]
-
-
-def xlsx(*sheets, change=lambda book: None):
-    book, out = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    change(book)
-    book.save(out)
-    return out.getvalue()
-
-
-def with_entry(content, name, data):
-    out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new:
-        for entry, kept in ({entry: old.read(entry) for entry in old.namelist()} | {name: data}).items():
-            new.writestr(entry, kept)
-    return out.getvalue()
 
 
 @pytest.fixture
@@ -89,8 +56,14 @@ def test_an_untidy_file_reads_the_same(kind):
         ("ADA,", "'ADA' is already in row 3"),
         ("bob,1", "Seed 1 is already given in row 3"),
         (",2", "The username is empty"),
-        ("Bob Smith,2", "'Bob Smith' cannot be a username"),
-        ("Total,3", "'Total' looks like a row of totals"),
+        *(
+            (f"{text},2", f"'{text}' cannot be a username")
+            for text in ("???", "#N/A", "=A1", "bob;2", "house~1", "erased~12")
+        ),
+        *(
+            (f"{sum},3", f"'{sum}' looks like a row of totals")
+            for sum in ("Total", "Grand total", "Total: 1")
+        ),
         *(
             (f"bob,{seed}", f"'{seed}' is not a seed")
             for seed in ("0", "2.5", "2.5E+00", "2.000", MAX_PLAYERS + 1, "NaN")
@@ -100,6 +73,38 @@ def test_an_untidy_file_reads_the_same(kind):
 def test_a_bad_row_is_named_as_the_spreadsheet_counts_it(row, why):
     with refused("invalid_request", f"row 5: {why}"):
         read(f"Spring Cup\nusername,seed\nada,1\n\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("name,username,country\nLee, Ann,alee,IT\nBo Kim,bkim,IT", "4 cells, but the header has 3"),
+        ("name,username,country\nLee, Ann,alee,\nBo Kim,bkim,IT", "4 cells, but the header has 3"),
+        ("name;country\nLee; Ann;\n", "3 cells, but the header has 2"),
+        ("username\nLee, Ann\n", "2 cells, but the header has 1"),
+        ("username\nada" + "," * 200 + "bob\n", "201 cells, but the header has 1"),
+    ],
+)
+def test_a_row_with_more_cells_than_the_header_is_refused(text, why):
+    with refused("invalid_request", f"row 2: It has {why}"):
+        read(text)
+
+
+def test_extra_cells_that_cannot_have_moved_a_name_do_no_harm():
+    assert read("username,seed\nZoë,2,\n007,1,,\nbob,") == PLAYERS
+    assert read(xlsx([("seed", "username"), (1, "ada", "paid")])) == [("ada", 1)]
+
+
+def test_a_short_row_is_pointed_out_if_its_name_may_have_moved():
+    said = []
+    rosters.read(b"username,club\nada\n", "roster", tell=said.append)
+    rosters.read(b"name,username,country\nBo Kim,bkim,IT\nalee,IT", "roster", tell=said.append)
+    assert said == ["row 3: It has 2 cells, but the header has 3. Check that the player is 'IT'."]
+
+
+def test_a_line_of_endless_cells_is_refused():
+    with refused("too_large", "over 16,384 cells in line 2"):
+        read("username\nada" + "," * 20_000)
 
 
 def test_a_player_named_total_can_be_entered():
@@ -129,58 +134,20 @@ def test_a_file_that_is_no_roster_is_refused_with_the_cause(content, why):
         read(content)
 
 
-def test_a_workbook_is_read_from_its_first_visible_sheet_with_the_header():
-    def hide(book):
-        book.worksheets[1].sheet_state = "hidden"
-
-    table = [
-        ("Spring Cup",),
-        (),
-        (None, "Seed", "User name"),
-        *((None, seed, name) for name, seed in PLAYERS),
-    ]
-    assert read(xlsx([("Notes",)], [("username",), ("old",)], table, change=hide)) == PLAYERS
-
-
-def test_a_number_in_a_workbook_is_the_name_that_it_shows():
-    def pad(book):
-        book.active["A2"].number_format = "0000"
-
-    assert read(xlsx([ROWS[0], (42, 2.0), (1984, "1")], change=pad)) == [("0042", 2), ("1984", 1)]
-
-
-def test_a_name_that_became_a_date_is_refused():
-    with refused("invalid_request", "row 2: The spreadsheet took this name for 2027-01-02"):
-        read(xlsx([("username",), (date(2027, 1, 2),)]))
-
-
-def test_a_damaged_workbook_is_refused():
-    whole = xlsx(ROWS)
-    assert read(whole) == PLAYERS
-    for damaged in (whole[:-200], with_entry(whole, "xl/worksheets/sheet1.xml", b"<worksheet><sheetData")):
-        with refused("invalid_request", "not a readable xlsx file"):
-            read(damaged)
-
-
-def test_a_workbook_is_limited_by_its_unpacked_size():
-    packed = with_entry(xlsx(ROWS), "padding", bytes(rosters.MAX_UNPACKED_BYTES))
-    with refused("too_large", "unpacks to over 64 MiB"):
-        read(packed)
-    with refused("too_large", "over 16 MiB of styles"):
-        read(with_entry(xlsx(ROWS), "xl/styles.xml", bytes(rosters.MAX_LAYOUT_BYTES)))
-
-
 def test_a_player_past_the_last_row_is_not_silently_dropped():
     def add(book):
-        book.active.cell(rosters.MAX_ROWS + 1, 1, "eve")
+        book.active.cell(tables.MAX_ROWS + 1, 1, "eve")
 
-    for content in (xlsx(ROWS, change=add), PLAIN + "\n" * rosters.MAX_ROWS + "eve"):
+    for content in (
+        xlsx([("username", "seed"), *PLAYERS], change=add),
+        PLAIN + "\n" * tables.MAX_ROWS + "eve",
+    ):
         with refused("too_large", "100,000 rows"):
             read(content)
 
 
 def test_empty_rows_past_the_last_row_do_no_harm():
-    assert read(PLAIN + ',""\n' * 2 * rosters.MAX_ROWS) == PLAYERS
+    assert read(PLAIN + ',""\n' * 2 * tables.MAX_ROWS) == PLAYERS
 
 
 def test_the_largest_field_is_read_and_no_more():

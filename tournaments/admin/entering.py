@@ -17,6 +17,7 @@ from tournaments.imports import rosters
 from tournaments.rules.entries import takes_entries
 from tournaments.services import entries, imports
 
+MAX_REMARKS = 5_000
 UPLOAD = Serving(
     max_body_bytes=rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     too_large=f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.",
@@ -56,15 +57,15 @@ class Entering(TournamentDecision):
     def prepare(self) -> None:
         self.fields["create"] = forms.BooleanField(required=False, label="Create accounts for unknown names")
 
-    def roster(self) -> tuple[str, list[rosters.Row]]:
-        """Where the rows are from, and the rows."""
-        raise NotImplementedError
-
-    def carry_out(self) -> object:
-        source, rows = self.roster()
+    def enter(self, rows: list[rosters.Row], source: str, **options: Any) -> object:
         create = self.cleaned_data["create"]
         return imports.import_roster(
-            tournament_id=self.subject.id, rows=rows, source=source, create=create, by=self.operator
+            tournament_id=self.subject.id,
+            rows=rows,
+            source=source,
+            create=create,
+            by=self.operator,
+            **options,
         )
 
 
@@ -73,7 +74,7 @@ class EnterPlayer(Entering):
     if_nothing_changes = "This player is already entered."
     player = forms.CharField()
 
-    def roster(self) -> tuple[str, list[rosters.Row]]:
+    def carry_out(self) -> object:
         name = self.cleaned_data["player"]
         if problem := names.problem(name):
             raise Invalid({"player": problem})
@@ -81,29 +82,59 @@ class EnterPlayer(Entering):
             raise Invalid(
                 {"player": "Nobody has this name. Check it, or tick the box to create the account."}
             )
-        return "this form", [rosters.Row(1, name, None)]
+        return self.enter([rosters.Row(1, name, None)], "this form", readmit=True)
 
 
 class ImportRoster(Entering):
     slug, title = "roster", "Import a roster"
-    about = "A CSV or Excel file with a column headed username, and perhaps one headed seed."
-    if_nothing_changes = "Everyone in this roster is already entered."
+    about = "A CSV or Excel file with a column of usernames or real names, and perhaps one headed seed."
+    if_nothing_changes = "Everyone in this roster is already entered, or is left out."
     file = forms.FileField(required=False)
+    column = forms.CharField(
+        required=False,
+        max_length=200,
+        help_text="Optional. The heading above the players, or two joined as First+Last.",
+    )
+    encoding = forms.CharField(
+        required=False,
+        max_length=40,
+        help_text="Optional. For a CSV file that is not in UTF-8, such as windows-1251 or shift-jis.",
+    )
     parsed = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._on_file: list[str] = []
+        self._on_players: list[str] = []
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if upload := data.pop("file", None):
+        if self.errors:
+            return data
+        options = {"column": data["column"], "encoding": data["encoding"]}
+        if file := data.pop("file", None):
             try:
-                data["parsed"] = uploads.keep(upload.name, rosters.read(upload.read(), upload.name))
+                rows = rosters.read(file.read(), file.name, **options, tell=self._on_file.append)
             except Refusal as refusal:
-                raise forms.ValidationError(refusal.detail.splitlines()) from None
-            self.data = {"create": data["create"], "parsed": data["parsed"]}
-        if not (kept := uploads.kept(data.get("parsed", ""))):
+                self.add_refusal(refusal)
+                return data
+            data["parsed"] = uploads.keep(uploads.Upload(file.name, options, rows, self._on_file))
+            self.data = dict(data)
+        if not (upload := uploads.kept(data["parsed"])):
             raise forms.ValidationError({"file": "Choose a file."})
-        self._source, self._rows = source, rows = kept
-        self.fields["file"].help_text = f"Read from {source}: {len(rows):,} players. Or choose another."
+        if upload.options != options:
+            raise forms.ValidationError({"file": "Choose the file again, to read it in this other way."})
+        self._upload, self._on_file = upload, upload.remarks
+        read = f"Read from {upload.source}: {len(upload.rows):,} players."
+        self.fields["file"].help_text = f"{read} Or choose another."
         return data
 
-    def roster(self) -> tuple[str, list[rosters.Row]]:
-        return self._source, self._rows
+    def carry_out(self) -> object:
+        self._on_players = []
+        return self.enter(self._upload.rows, self._upload.source, tell=self._on_players.append)
+
+    def remarks(self) -> list[str]:
+        remarks = self._on_file + self._on_players
+        if (more := len(remarks) - MAX_REMARKS) > 0:
+            return [*remarks[:MAX_REMARKS], f"And {more:,} more, which `duelctl tournament import` lists."]
+        return remarks

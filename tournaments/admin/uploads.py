@@ -5,6 +5,7 @@ It waits in the table of sessions, which every web process shares and no backup 
 """
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.contrib.sessions.models import Session
 from django.core import signing
@@ -19,10 +20,17 @@ _PREFIX = "roster-"
 _SIGNER = signing.Signer(salt="roster")
 
 
-def keep(source: str, rows: list[rosters.Row]) -> str:
+class Upload(NamedTuple):
+    source: str
+    options: dict[str, str]  # with which it was read
+    rows: list[rosters.Row]
+    remarks: list[str]
+
+
+def keep(upload: Upload) -> str:
     """The text for the form, which is the same for the same roster."""
-    signed = _SIGNER.sign_object([source, rows], compress=True)
-    if len(rows) <= batches.SIZE:
+    signed = _SIGNER.sign_object(upload, compress=True)
+    if len(upload.rows) <= batches.SIZE:
         return signed
     key = _PREFIX + _SIGNER.signature(signed)[:32]
     with writing():
@@ -31,12 +39,12 @@ def keep(source: str, rows: list[rosters.Row]) -> str:
     return key
 
 
-def kept(text: str) -> tuple[str, list[rosters.Row]] | None:
+def kept(text: str) -> Upload | None:
     if text.startswith(_PREFIX):
         found = Session.objects.filter(pk=text, expire_date__gt=timezone.now()).first()
         text = found.session_data if found else ""
     try:
-        source, rows = _SIGNER.unsign_object(text)
-    except signing.BadSignature:
+        source, options, rows, remarks = _SIGNER.unsign_object(text)
+    except (signing.BadSignature, ValueError):  # the second, if another release signed it
         return None
-    return source, [rosters.Row(*row) for row in rows]
+    return Upload(source, options, [rosters.Row(*row) for row in rows], remarks)

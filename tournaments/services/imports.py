@@ -1,19 +1,20 @@
 """Entering the players of a roster. It is checked as a whole, and a long one is then entered in batches."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from duels.logbook import entries as log
 from duels.logbook import references
-from duels.players import links, mentions, names
+from duels.players import links, mentions, origins
 from duels.players.models import PasswordLink, Player, id_of
-from duels.players.queries import among
 from duels.rules.refusals import Refusal
 from duels.services import batches, players
 from duels.services.operations import Operation
 from tournaments.imports import rosters
 from tournaments.rules import commands, events
-from tournaments.services import writer
+from tournaments.services import lineups, writer
+from tournaments.services.lineups import Lineup
 from tournaments.services.operated import OperatedTournament, catch_up, operating
 
 TITLE = "Enter players"
@@ -21,29 +22,37 @@ TITLE = "Enter players"
 
 def match_accounts(rows: Sequence[rosters.Row], source: str, *, create: bool) -> list[Player | None]:
     """Each row's account, or None where one is to be made."""
-    found = _accounts(rows)
-    if problems := _problems(rows, found, create=create):
-        raise rosters.refuse(source, problems)
-    return found
+    return _checked(lineups.of(rows), source, create).found
 
 
 def import_roster(
-    *, tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
+    *,
+    tournament_id: str,
+    rows: Sequence[rosters.Row],
+    source: str,
+    create: bool,
+    by: Player | None,
+    readmit: bool = False,
+    tell: rosters.Tell = rosters.tell_nobody,
 ) -> list[Player]:
-    """Returns the accounts that it made, each of which has a password link."""
+    """Returns the accounts that it made, each of which has a password link.
+
+    Whoever has left the tournament stays out, unless `readmit` is set. `tell` hears of those rows, and of
+    the account of each real name.
+    """
     if by and not by.is_staff:
         raise Refusal("forbidden", "Only an operator can import a roster.")
+    line_up = partial(lineups.of, without_leavers_of=None if readmit else tournament_id)
     if len(rows) > batches.SIZE:
-        return _import_in_batches(tournament_id, rows, source, create, by)
-    with operating(tournament_id, TITLE, by) as tournament:
-        op = tournament.op
-        found = match_accounts(rows, source, create=create)
-        already = [player for player in found if player and tournament.state.is_in(player.pk)]
-        if len(rows) > 1 and len(rows) > len(already):
-            op.say(_headline(len(rows) - len(already), found.count(None)))
-        made, decided = _enter(tournament, rows, found)
-        if decided:
-            op.say(*(f"{mentions.of(player.pk)} was already entered." for player in already))
+        catch_up(tournament_id)
+        lineup = _checked(line_up(rows), source, create)
+        made = _import_in_batches(tournament_id, lineup, line_up, source, create, by)
+    else:
+        with operating(tournament_id, TITLE, by) as tournament:
+            lineup = _checked(line_up(rows), source, create)
+            made = _import_at_once(tournament, lineup)
+    for remark in lineup.remarks():
+        tell(remark)
     return made
 
 
@@ -53,18 +62,40 @@ def links_from_command_line(tournament_id: str) -> Iterator[PasswordLink]:
     return links.each_working(key__in=imported.values("key"))
 
 
+def _checked(lineup: Lineup, source: str, create: bool) -> Lineup:
+    if problems := lineup.problems(create=create):
+        raise rosters.refuse(source, problems)
+    return lineup.with_free_usernames()
+
+
+def _import_at_once(tournament: OperatedTournament, lineup: Lineup) -> list[Player]:
+    op, size = tournament.op, len(lineup.rows)
+    already = [player for player in lineup.found if player and tournament.state.is_in(player.pk)]
+    if size > 1 and size > len(already):
+        op.say(_headline(size - len(already), lineup.found.count(None)))
+    made, decided = _enter(tournament, lineup)
+    if decided:
+        op.say(*(f"{mentions.of(player.pk)} was already entered." for player in already))
+    return made
+
+
 def _import_in_batches(
-    tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
+    tournament_id: str,
+    lineup: Lineup,
+    line_up: Callable[[Sequence[rosters.Row]], Lineup],
+    source: str,
+    create: bool,
+    by: Player | None,
 ) -> list[Player]:
-    catch_up(tournament_id)
-    to_do, expected = _rehearse(tournament_id, rows, source, create, by)
+    to_do, expected = _rehearse(tournament_id, lineup, by)
     made: list[Player] = []
 
     def work(op: Operation, batch: Sequence[rosters.Row]) -> batches.Counts:
-        tournament, found = OperatedTournament(op, tournament_id), _accounts(batch)
-        for number, why in _problems(batch, found, create=create):  # banned or renamed since the check
+        tournament, present = OperatedTournament(op, tournament_id), line_up(batch)
+        for number, why in present.problems(create=create):  # banned or renamed since the check
             raise Refusal("invalid_request", f"{source}, row {number}: {why}")
-        new, decided = _enter(tournament, batch, found)
+        lineup.left_out.extend(present.left_out)
+        new, decided = _enter(tournament, present)
         made.extend(new)
         return _count(decided, len(new))
 
@@ -74,7 +105,7 @@ def _import_in_batches(
         about=references.to("tournament", tournament_id),
         batches=batches.split(to_do, batches.SIZE),
         work=work,
-        tell=lambda counts: _tell(counts, unchanged=len(rows) - len(to_do)),
+        tell=lambda counts: _tell(counts, unchanged=len(lineup.rows) - len(to_do)),
         expected=expected,
         before_each=lambda: catch_up(tournament_id),
     )
@@ -82,47 +113,26 @@ def _import_in_batches(
 
 
 def _rehearse(
-    tournament_id: str, rows: Sequence[rosters.Row], source: str, create: bool, by: Player | None
+    tournament_id: str, lineup: Lineup, by: Player | None
 ) -> tuple[list[rosters.Row], batches.Counts]:
     """The rows that change anything, and what they do, or the refusal of all. It takes no lock."""
-    found = match_accounts(rows, source, create=create)
     # An account that is yet to be made stands in with an id that none has.
-    ids = [player.pk if player else -number for number, player in enumerate(found, start=1)]
-    decided = writer.preview(tournament_id, _command(rows, ids, id_of(by)))
+    ids = [player.pk if player else -number for number, player in enumerate(lineup.found, start=1)]
+    decided = writer.preview(tournament_id, _command(lineup.rows, ids, id_of(by)))
     changed = {e.player for e in decided if isinstance(e, events.PlayerEntered | events.PlayerSeeded)}
-    to_do = [row for row, id in zip(rows, ids, strict=True) if id in changed]
-    return to_do, _count(decided, found.count(None))
+    to_do = [row for row, id in zip(lineup.rows, ids, strict=True) if id in changed]
+    return to_do, _count(decided, lineup.found.count(None))
 
 
-def _accounts(rows: Sequence[rosters.Row]) -> list[Player | None]:
-    keys = [names.key(row.username) for row in rows]
-    known = {player.name_key: player for player in Player.objects.filter(name_key__in=among(keys))}
-    return [known.get(key) for key in keys]
-
-
-def _problems(
-    rows: Sequence[rosters.Row], found: Sequence[Player | None], *, create: bool
-) -> list[tuple[int, str]]:
-    problems = []
-    for row, player in zip(rows, found, strict=True):
-        if names.key(row.username) == names.HOUSE:
-            problems.append((row.number, f"The name {row.username!r} is reserved."))
-        elif player and not player.is_active:
-            problems.append((row.number, f"{row.username!r} is banned."))
-        elif not player and not create:
-            why = f"{row.username!r} has no account. Respell it, or ask to create accounts (--create)."
-            problems.append((row.number, why))
-    return problems
-
-
-def _enter(
-    tournament: OperatedTournament, rows: Sequence[rosters.Row], found: Sequence[Player | None]
-) -> tuple[list[Player], list[events.Event]]:
-    missing = [row.username for row, player in zip(rows, found, strict=True) if not player]
-    made = players.make_accounts(tournament.op, missing)
+def _enter(tournament: OperatedTournament, lineup: Lineup) -> tuple[list[Player], list[events.Event]]:
+    op = tournament.op
+    missing = [row for row, player in zip(lineup.rows, lineup.found, strict=True) if not player]
+    made = players.make_accounts(op, [row.username for row in missing])
+    by_origin = {row.origin: player for row, player in zip(missing, made, strict=True) if row.origin}
+    op.write(lambda: origins.remember(by_origin))
     newcomers = iter(made)
-    ids = [(player or next(newcomers)).pk for player in found]
-    return made, tournament.run(_command(rows, ids, tournament.op.note.by))
+    ids = [(player or next(newcomers)).pk for player in lineup.found]
+    return made, tournament.run(_command(lineup.rows, ids, op.note.by))
 
 
 def _command(rows: Sequence[rosters.Row], ids: Sequence[int], by: int | None) -> commands.Enter:

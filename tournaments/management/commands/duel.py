@@ -38,7 +38,7 @@ class Command(DuelsCommand):
 
         It recomputes the chain, holds the seed against the commitment, deals again and asks the rules again.
         """
-        proved = proof.prove(files.decode(files.read(file, proof.MAX_BYTES), file.name), file.name)
+        proved = proof.prove(files.decode(files.read(file, proof.MAX_BYTES), file.name).text, file.name)
         data = {"ok": True, **asdict(proved.duel), "events": proved.events, "hash": proved.hash}
         self.show(data, *proof.as_text(proved))
 

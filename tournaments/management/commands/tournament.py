@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,8 @@ from msgspec.structs import asdict
 
 from duels import wording
 from duels.management.base import DuelsCommand
-from duels.players import accounts, links
+from duels.players import accounts, links, origins
+from duels.players.models import Player
 from duels.services import batches
 from ledger.management.base import table
 from tournaments import exports, selectors
@@ -33,6 +35,12 @@ class Command(DuelsCommand):
         roster = self.on_one(self.import_, "members.xlsx --create")
         add_file(roster, "the roster")
         roster.add_argument("--create", action="store_true", help="make accounts for unknown names")
+        roster.add_argument(
+            "--column", default="", metavar="HEADING", help="the players' column, or two as 'First+Last'"
+        )
+        roster.add_argument(
+            "--encoding", default="", metavar="NAME", help="of a CSV file, such as windows-1251"
+        )
         self.on_one(self.links_, "--output links.csv").add_argument(
             "--output", type=path, metavar="FILE", help="default: standard output"
         )
@@ -116,19 +124,23 @@ class Command(DuelsCommand):
         entries.enter(tournament_id=id, players=[accounts.find(name) for name in names], by=None)
         self.report(id)
 
-    def import_(self, *, id: str, file: Path, create: bool, **_: Any) -> None:
-        """Enter a roster: CSV or xlsx, with a `username` column and perhaps a `seed`.
+    def import_(self, *, id: str, file: Path, create: bool, column: str, encoding: str, **_: Any) -> None:
+        """Enter a roster: CSV or xlsx, with a column of usernames or real names, and perhaps a `seed`.
 
-        One bad row enters nobody. Each new account is printed with the link that sets its password, unless
-        there are over 5,000: `tournament links` gives them all. If it is stopped, run it again.
+        One bad row enters nobody. Whoever withdrew or was disqualified stays out. With --create, a real name
+        gets a free username, and the same account at every later import. It says whatever it had to guess.
+
+        Each new account is printed with the link that sets its password, unless there are over 5,000:
+        `tournament links` gives them all. If it is stopped, run it again.
         """
-        rows = rosters.read(files.read(file, rosters.MAX_BYTES), file.name)
-        made = imports.import_roster(tournament_id=id, rows=rows, source=file.name, create=create, by=None)
+        tell = partial(self.stderr.write, style_func=str) if self.wants_json else self.stdout.write
+        content = files.read(file, rosters.MAX_BYTES)
+        rows = rosters.read(content, file.name, encoding=encoding, column=column, tell=tell)
+        made = imports.import_roster(
+            tournament_id=id, rows=rows, source=file.name, create=create, by=None, tell=tell
+        )
         if self.wants_json:
-            urls = {player.username: {"link": url} for player, url in links.urls(made).items()}
-            with selectors.opened(id) as t:
-                entered = selectors.entries(t)
-            self.show([asdict(entry) | urls.get(entry.player, {}) for entry in entered])
+            self.show(_imported(id, rows, made))
             return
         self.print_lines(_field(id) or drawing.heading(selectors.tournament(id)))
         if len(made) <= MAX_LISTED:
@@ -224,6 +236,15 @@ class Command(DuelsCommand):
         rulings.rule(match_id=match, winner=player, by=None, reason=reason, cascade=cascade)
         result = f"{player.username} wins {match}." if player else f"{match} is a draw."
         self.report(selectors.split_match_id(match)[0], result)
+
+
+def _imported(id: str, rows: Sequence[rosters.Row], made: Sequence[Player]) -> list[dict[str, Any]]:
+    """Every entry, with the link of a new account and the real name that the roster gave."""
+    real_names = {row.origin: row.real_name for row in rows if row.origin}
+    named = {p.username: {"real_name": real_names[o]} for o, p in origins.accounts(real_names).items()}
+    urls = {player.username: {"link": url} for player, url in links.urls(made).items()}
+    with selectors.opened(id) as t:
+        return [asdict(e) | named.get(e.player, {}) | urls.get(e.player, {}) for e in selectors.entries(t)]
 
 
 def _field(id: str) -> list[str]:
