@@ -170,12 +170,12 @@ def test_slow_requests_time_out_but_streams_and_steady_uploads_do_not(tmp_path):
         with connect(site, upload_head) as steady:
             for start in range(0, len(upload), 2**17):
                 steady.sendall(upload[start : start + 2**17])
-                for wire in set(dripping) - set(select.select(dripping, [], [], 0)[0]):
-                    wire.sendall(b" ")
+                drip(dripping)
                 time.sleep(SHORT_SECONDS / 16)
             status, page = answer(steady)
         assert (status, b"newcomer" in page) == (200, True)
 
+        eventually(lambda: not drip(dripping))
         assert [refusal(wire) for wire in stalled + dripping] == [(408, "request_timeout")] * 6
         with silent, blank, idle:
             assert [silent.recv(1), blank.recv(1)] == [b"", b""]
@@ -184,6 +184,14 @@ def test_slow_requests_time_out_but_streams_and_steady_uploads_do_not(tmp_path):
         olga.play(duel)
         eventually(lambda: (stream.latest("game") or {}).get("end"))
         assert "Traceback" not in site.log.read_text()
+
+
+def drip(wires):
+    """Sends one more byte on each that has no answer yet, and returns those."""
+    unanswered = set(wires) - set(select.select(wires, [], [], 0)[0])
+    for wire in unanswered:
+        wire.sendall(b" ")
+    return unanswered
 
 
 def roster_upload(site, link, cup):
