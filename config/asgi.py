@@ -17,7 +17,7 @@ django = get_wsgi_application()
 routes = get_resolver()
 routes.url_patterns  # noqa: B018 (imports every view now, not during the first request)
 
-from config import errors, gateway, metrics, pools  # noqa: E402 (these need Django set up)
+from config import errors, gateway, metrics, pools, pulse  # noqa: E402 (these need Django set up)
 from config.middleware import ROUTE, routed_path  # noqa: E402
 from config.requests import Request  # noqa: E402
 from duels.web import problems, serving  # noqa: E402
@@ -30,6 +30,8 @@ gc.freeze()  # what is loaded by now stays for ever, and walking it would stall 
 
 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
+    if scope["type"] == "lifespan":
+        await pulse.for_lifespan(receive, send)
     if scope["type"] != "http":
         return
     route = route_of(scope["path"])

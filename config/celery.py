@@ -10,7 +10,7 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-# Task: (queue, seconds between runs). The sweep has its own queue, so slow pairing cannot fake an outage.
+# Task: (queue, seconds between runs). The sweep has its own queue, so slow pairing delays no penalty.
 TICKS = {
     "duels.tasks.sweep": ("clock", 1.0),
     "duels.tasks.play_bots": ("bots", 0.5),

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from ledger import clock
+
 OVERVIEW = """\
 usage: duelctl COMMAND [options]
 
@@ -18,7 +20,7 @@ usage: duelctl COMMAND [options]
   tournament  create tournaments, import rosters, run them, decide disputes and export results
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one
-  outage      list and declare outages
+  outage      list, declare and withdraw outages
   log         print what operators have done
   ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
   backup      save the whole site to one file, even while it runs
@@ -43,6 +45,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # not every terminal's encoding has every name's letters
     try:
         settings.INSTALLED_APPS  # noqa: B018 (Django would hide a bad setting behind "unknown command")
+        clock.follow_database()
         execute_from_command_line(["duelctl", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"duelctl: {error}")

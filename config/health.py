@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from duels import selectors
 from duels.rules.refusals import Refusal
 from duels.web import problems
+from ledger import clock
 from ledger.database import is_database_away
 
 STARTED_AT = timezone.now()
@@ -44,8 +45,8 @@ def _answer(*, needs_sweep: bool) -> HttpResponse:
         detail = "The database gives an error that waiting will not cure. The server's log has it."
         return problems.respond(Refusal("unavailable", detail))
     # A sweep from before this process started says nothing about the worker that came with it.
-    fresh_since = max(STARTED_AT, timezone.now() - timedelta(seconds=selectors.SWEEP_FRESH_SECONDS))
-    if needs_sweep and (swept_at is None or swept_at < fresh_since):
+    oldest = min(timezone.now() - STARTED_AT, timedelta(seconds=selectors.SWEEP_FRESH_SECONDS))
+    if needs_sweep and (swept_at is None or clock.now() - swept_at > oldest):
         detail = "The deadline sweep has not run lately. Check that the worker and beat are running."
         return problems.respond(Refusal("unavailable", detail))
     return JsonResponse({"status": "ok"})

@@ -8,7 +8,6 @@ from math import inf
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
@@ -21,6 +20,7 @@ from config.counters import Counters
 from duels import selectors
 from duels.api.games import IS_PUBLIC_ACTION
 from duels.web.views import Endpoint
+from ledger import clock
 
 KINDS = ("action", "api", "page")
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, inf)
@@ -76,7 +76,7 @@ class _Served(Collector):
 class _Sweep(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         swept_at = selectors.last_sweep()
-        lag = (timezone.now() - swept_at).total_seconds() if swept_at else float("inf")
+        lag = (clock.now() - swept_at).total_seconds() if swept_at else float("inf")
         yield GaugeMetricFamily("duels_sweep_lag_seconds", "Time since the deadline sweep last ran.", lag)
 
 

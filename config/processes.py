@@ -81,7 +81,7 @@ def run_web(listener: socket.socket) -> None:
     config = uvicorn.Config(
         "config.asgi:application",
         http=Connection,
-        lifespan="off",
+        lifespan="on",
         ws="none",
         log_config=None,
         access_log=False,

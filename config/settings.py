@@ -17,7 +17,7 @@ RULES = Rules(
 )
 INVITE_SECONDS = env.number("DUELS_INVITE_SECONDS", 600)
 AWAY_SECONDS = env.number("DUELS_AWAY_SECONDS", 60)
-OUTAGE_SECONDS = env.number("DUELS_OUTAGE_SECONDS", 60, least=2)  # the sweep runs every second
+OUTAGE_SECONDS = env.number("DUELS_OUTAGE_SECONDS", 60, least=2)
 SIGNUP_OPEN = env.choice("DUELS_SIGNUP", "open", "closed") == "open"
 RATE_LIMITS = env.choice("DUELS_RATE_LIMITS", "on", "off") == "on"
 

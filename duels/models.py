@@ -1,6 +1,6 @@
 """`Duel`, `Seat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
 
-from typing import Any, TypedDict, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from django.db import models
 from django.db.models import Q
@@ -12,6 +12,8 @@ from ledger.models import ID_LENGTH
 STARTING_RATING, STARTING_SIGMA = 1_500, 500
 RATING_UNIT = 1_000  # changes are stored in thousandths of a point, since the ledger has no floats
 PROVISIONAL_DUELS = 10
+
+Role = Literal["web", "bots"]  # everyone plays through a web process, and a bot needs a worker as well
 
 
 # A projection's references have no constraint, so that any can be lost and rebuilt in any order.
@@ -121,13 +123,39 @@ class Heartbeat(models.Model):
         return f"Swept at {self.at}"
 
 
+class Pulse(models.Model):
+    """When a process in this role last showed that it could take an action."""
+
+    role = models.CharField(primary_key=True, max_length=4, choices=choices(Role))
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Pulse of {self.role} at {self.at}"
+
+
+class Gap(models.Model):
+    """A time without a pulse. The sweep gives it back to the duels in the order of their ids."""
+
+    role = models.CharField(max_length=4, choices=choices(Role))
+    since = models.DateTimeField()
+    until = models.DateTimeField(db_index=True)
+    given_up_to = models.CharField(max_length=ID_LENGTH, null=True, default="", help_text="Null once done.")
+
+    class Meta:
+        indexes = [models.Index(name="gap_owed", fields=["id"], condition=Q(given_up_to__isnull=False))]
+
+    def __str__(self) -> str:
+        return f"Gap of {self.role} from {self.since} to {self.until}"
+
+
 class Outage(models.Model):
-    """A gap in the sweep's heartbeat, or a time that an operator says nobody could play."""
+    """A long gap, listed for operators, or a time in which an operator says that nobody could play."""
 
     since = models.DateTimeField()
     until = models.DateTimeField(db_index=True)
     reason = models.TextField()
     by = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    time_given_back = models.BooleanField(default=False, help_text="Otherwise, what it cut short is voided.")
 
     def __str__(self) -> str:
         return f"{self.since:%Y-%m-%d %H:%M:%S} to {self.until:%Y-%m-%d %H:%M:%S} UTC"

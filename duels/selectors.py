@@ -136,5 +136,17 @@ def invitations(player: int) -> list[str]:
     return list(invited.values_list("id", flat=True))
 
 
+def bots_turns() -> QuerySet[models.Seat]:
+    """The seats in which a bot is playing, or could start now."""
+    return models.Seat.objects.filter(
+        player__in=Player.objects.filter(is_bot=True), over_at=None, to_play=True
+    )
+
+
+def pulses() -> dict[str, datetime]:
+    """By role. There are none until a web process has run."""
+    return dict(models.Pulse.objects.values_list("role", "at"))
+
+
 def last_sweep() -> datetime | None:
     return models.Heartbeat.objects.values_list("at", flat=True).first()

@@ -8,7 +8,6 @@ import math
 from collections.abc import Mapping
 
 import msgspec
-from django.utils import timezone
 from msgspec.structs import asdict
 
 from duels import shapes
@@ -25,7 +24,7 @@ from duels.rules.legality import legal
 from duels.rules.play import Play
 from duels.rules.refusals import Refusal
 from duels.rules.settlement import insurance_returned
-from ledger import store
+from ledger import clock, store
 from ledger.chain import Record
 
 Names = Mapping[int, str]
@@ -156,7 +155,7 @@ def _cancellation(duel: Duel, names: Names) -> shapes.Cancellation | None:
 
 def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
     phase, bets = game.phase, [move.bets for move in game.moves if move.bets]
-    seconds_left = 0 if game.end else (game.clock.until - timezone.now()).total_seconds()
+    seconds_left = 0 if game.end else (game.clock.until - clock.now()).total_seconds()
     return shapes.Game(
         duel=duel.id,
         player=name,

@@ -12,3 +12,7 @@ def duration(seconds: int) -> str:
     return (
         " ".join(part for part in (hours and f"{hours:,} h", minutes and f"{minutes} min") if part) or "0 min"
     )
+
+
+def remedy(time_given_back: bool) -> str:
+    return "Time given back" if time_given_back else "Void and replay"

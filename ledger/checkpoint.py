@@ -8,9 +8,8 @@ from typing import Annotated
 import msgspec
 from django.db import connection
 from django.db.models import Max
-from django.utils import timezone
 
-from ledger import chain, export, heads, store
+from ledger import chain, clock, export, heads, store
 from ledger.chain import Fault
 from ledger.locks import reading
 from ledger.models import Event, Stream
@@ -38,7 +37,7 @@ class _File(msgspec.Struct):
 def lines(progress: Progress = lambda streams: None) -> Iterator[str]:
     """One JSON object rather than JSON lines, so that a file cut at the end of a line is seen to be cut."""
     marks = (Mark(head.id, head.version, head.hash) for head in export.unsealed(progress))
-    yield f'{{"taken_at":"{chain.timestamp(timezone.now())}","streams":['
+    yield f'{{"taken_at":"{chain.timestamp(clock.now())}","streams":['
     yield from export.separated(msgspec.json.encode(mark).decode() for mark in marks)
     yield "]}"
 

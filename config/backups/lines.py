@@ -98,6 +98,7 @@ class Outage(Line):
     until: Time
     reason: str
     by_id: int | None
+    time_given_back: bool = False
 
 
 class Schedule(Line):

@@ -5,22 +5,23 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection
 from django.db.models import Model
-from django.utils import timezone
 
 from config.backups import archive, lines, loading
 from config.backups.archive import BackupError
 from duels.logbook import references
 from duels.logbook.backfill import backfill
-from duels.models import Heartbeat, Outage
+from duels.models import Gap, Heartbeat, Outage, Pulse, Role
 from duels.players import names
 from duels.players.models import Player
 from duels.services import outages, restores
 from duels.services.operations import operation
+from ledger import clock
 from ledger.chain import Fault
 from ledger.locks import allow_long_pauses, writing
 from ledger.models import Event, Stream
@@ -82,13 +83,14 @@ def _require_empty() -> None:
 def _clear_site() -> None:
     """Of what a server leaves just by running. One that runs still must wait until the restore is over."""
     if connection.vendor == "postgresql":
-        # The heartbeat first, as the sweep takes it.
-        models: list[type[Model]] = [Heartbeat, *lines.TABLES.values(), Stream]
+        # In the order in which a server that still runs takes them.
+        models: list[type[Model]] = [Heartbeat, Pulse, Gap, *lines.TABLES.values(), Stream]
         tables = ", ".join(model._meta.db_table for model in models)
         allow_long_pauses()
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
     _require_empty()
+    Gap.objects.all().delete()
     for model in reversed(lines.TABLES.values()):
         model._default_manager.all().delete()
 
@@ -100,12 +102,14 @@ def _reset_sequences() -> None:
 
 
 def _record_outage(header: lines.Header) -> None:
-    """Nobody could play here since the backup. With a heartbeat, the first sweep records any further wait."""
-    now, gap = timezone.now(), outages.gap_since(header.swept_at, header.taken_at)
+    """Nobody could play here since the backup. With a pulse, the first beat records any further wait."""
+    now, gap = clock.now(), outages.gap_since(header.swept_at, header.taken_at)
     since = gap.since if gap else header.taken_at
     if since < now:
+        Gap.objects.create(role="web", since=since, until=now)
         Outage.objects.create(since=since, until=now, reason=REASON)
-    Heartbeat.objects.update_or_create(pk=1, defaults={"at": now})
+    for role in get_args(Role):
+        Pulse.objects.update_or_create(role=role, defaults={"at": now})
 
 
 def _log(header: lines.Header, voided: list[str]) -> None:

@@ -10,13 +10,12 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 from django.db.models import Model
-from django.utils import timezone
 
 from config.backups import archive, lines
 from config.backups.archive import BackupError
 from duels import selectors
 from duels.players.models import Player
-from ledger import backlog, chain, heads, store
+from ledger import backlog, chain, clock, heads, store
 from ledger.chain import Fault, Record
 from ledger.locks import reading
 from ledger.models import Stream
@@ -39,7 +38,7 @@ def save(path: Path, progress: Progress = lambda streams: None) -> Saved:
     _check_target(path)
     with reading():
         swept_at = selectors.last_sweep()  # the first query fixes the moment, so the clock is read after it
-        saved = Saved(timezone.now(), Player.objects.count(), Stream.objects.count())
+        saved = Saved(clock.now(), Player.objects.count(), Stream.objects.count())
         release = version("blackjack-duels")
         header = lines.Header(lines.FORMAT, lines.VERSION, release, saved.taken_at, swept_at)
         rows = (row for line, model in lines.TABLES.items() for row in _rows(line, model))

@@ -54,7 +54,7 @@ def _decide_again(
         opening = c.Open(event.duel, event.rules, event.players, event.quick, event.rated, event.tournament)
         return referee.open_duel(opening, now, seed, event.rules_version)
     command = _command_behind(event, duel)
-    if referee.is_overdue(duel, now) and not isinstance(command, c.EndOverdue):
+    if referee.is_overdue(duel, now) and not isinstance(command, c.GiveBack | c.EndOverdue):
         raise Refusal("game_over", "it came after a deadline.")
     return referee.decide(duel, command, now, seed, deals)
 
@@ -82,6 +82,8 @@ def _command_behind(event: e.Event, duel: Duel) -> c.Command:
             return c.FlagCredentials(event.player, event.by)
         case e.StartWindowExtended() | e.GameExtended():
             return c.Extend(event.seconds, event.note)
+        case e.TimeGivenBack():
+            return c.GiveBack((event.gap,))
         case e.DuelVoided():
             return c.Void(event.note)
         case e.DuelRated():

@@ -7,6 +7,7 @@ from msgspec import Struct
 from duels.rules.events import Note, PlayerId, RatingChange
 from duels.rules.game import Move
 from duels.rules.settings import Rules
+from duels.rules.span import Span
 
 
 class Open(Struct, frozen=True):
@@ -60,6 +61,12 @@ class EndOverdue(Command, frozen=True):
     """`excused` says that a player who should have started was busy in another tournament game."""
 
     excused: bool = False
+
+
+class GiveBack(Command, frozen=True):
+    """The time that the running clocks lost in these gaps, unless it was given already."""
+
+    gaps: tuple[Span, ...]
 
 
 class FlagCredentials(Command, frozen=True):

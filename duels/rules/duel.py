@@ -42,6 +42,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     voided: e.Note | None = None
     new_credentials: tuple[e.PlayerId, ...] = ()
     rules_version: int = 1
+    resumed_at: datetime | None = None  # the end of the last gap whose time was given back
 
     @property
     def status(self) -> Status:
@@ -80,15 +81,19 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return [player for player in self.players if not self.game_of(player)]
 
     @property
-    def due_at(self) -> datetime | None:
-        """The next instant at which a clock, left alone, changes the duel."""
+    def deadlines(self) -> list[datetime]:
         game = self.running_game
         times = (
             game.due_at if game else None,
             self.window.until if self.window else None,
             self.invitation.until if self.invitation else None,
         )
-        return min((time for time in times if time), default=None)
+        return [time for time in times if time]
+
+    @property
+    def due_at(self) -> datetime | None:
+        """The next instant at which a clock, left alone, changes the duel."""
+        return min(self.deadlines, default=None)
 
     @property
     def clocks_run_out(self) -> list[Span]:
@@ -128,6 +133,8 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
             return replace(duel, games=games, client_seed=event.client_seed, window=None)
         case e.StartWindowOpened() | e.StartWindowRenewed() | e.StartWindowExtended():
             return replace(duel, window=event.window)
+        case e.TimeGivenBack():
+            return _resumed(duel, event)
         case e.PlayerJoined():
             return replace(_answered(duel, "accepted"), players=(*duel.players, event.player))
         case e.PlayerInvited():
@@ -153,6 +160,15 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
         case e.RatingReversed():
             return replace(duel, rating_changes=())
     raise TypeError(f"{type(event).__name__} cannot happen to a duel that is already open.")
+
+
+def _resumed(duel: Duel, event: e.TimeGivenBack) -> Duel:
+    if game := duel.running_game:
+        game = replace(game, clock=event.clock or game.clock, away=event.grace or game.away)
+        duel = replace(duel, games=(*duel.games[:-1], game))
+    if duel.invitation and event.invitation:
+        duel = replace(duel, invitation=replace(duel.invitation, until=event.invitation.until))
+    return replace(duel, window=event.window or duel.window, resumed_at=event.gap.until)
 
 
 def _answered(duel: Duel, status: InvitationStatus) -> Duel:

@@ -80,6 +80,16 @@ class StartMissed(Event, frozen=True):
     window: Span
 
 
+class TimeGivenBack(Event, frozen=True):
+    """Nobody could play in the gap. It holds each clock that was running then, as it runs from now on."""
+
+    gap: Span
+    window: Span | None
+    clock: Span | None
+    grace: Span | None
+    invitation: Span | None
+
+
 class CredentialsIssued(Event, frozen=True):
     """A password link or a token for this seat was made or used, so someone else may have signed in."""
 

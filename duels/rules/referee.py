@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from duels.rules import commands as c
-from duels.rules import dealer
+from duels.rules import dealer, gaps
 from duels.rules import events as e
 from duels.rules.draft import Draft
 from duels.rules.duel import SEATS, Duel, evolve
@@ -40,7 +40,10 @@ def open_duel(
 def decide(
     duel: Duel, command: c.Command, now: datetime, server_seed: bytes, deals: Deals = SeededDeal
 ) -> list[e.Event]:
-    """The events that follow from a command: none if it is a repeat. Decide `EndOverdue` first."""
+    """The events that follow from a command: none if it is a repeat.
+
+    If a deadline has passed, decide `GiveBack` and then `EndOverdue` first.
+    """
     referee = _Referee(duel, now, server_seed, deals)
     match command:
         case c.Act():
@@ -51,6 +54,8 @@ def decide(
             referee.join(command)
         case c.EndOverdue():
             referee.end_overdue(command.excused)
+        case c.GiveBack():
+            referee.give_back(command)
         case c.Invite():
             referee.invite(command)
         case c.Decline():
@@ -184,6 +189,18 @@ class _Referee(Draft[Duel, e.Event]):
 
     def new_window(self) -> Span:
         return seconds_from(self.now, self.state.rules.start_seconds)
+
+    def give_back(self, give: c.GiveBack) -> None:
+        for gap in gaps.owed(give.gaps, self.state.resumed_at, self.now):
+            duel, game = self.state, self.state.running_game
+            clocks = (
+                gaps.resumed(duel.window, gap),
+                gaps.resumed(game.clock if game else None, gap),
+                gaps.resumed(game.away if game else None, gap),
+                gaps.resumed(Span(duel.opened_at, duel.invitation.until) if duel.invitation else None, gap),
+            )
+            if any(clocks):
+                self.emit(e.TimeGivenBack(gap, *clocks))
 
     def end_overdue(self, excused: bool) -> None:
         duel = self.state

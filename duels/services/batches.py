@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from django.db import connection
-from django.utils import timezone
 
 from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
@@ -19,6 +18,7 @@ from duels.rules.refusals import Refusal
 from duels.services import operations
 from duels.services.notes import note
 from duels.services.operations import Operation
+from ledger import clock
 from ledger.locks import writing
 
 Item = TypeVar("Item")
@@ -53,7 +53,7 @@ def run(
     """
     if not (key := operations.announce(tell(expected) if batches else [])):
         return
-    entry = LogEntry(key=key, at=timezone.now(), by=by, title=title, about=about, reason="")
+    entry = LogEntry(key=key, at=clock.now(), by=by, title=title, about=about, reason="")
     done: Counts = Counter()
     for number, batch in enumerate(batches, start=1):
         op = Operation(about, note("", by, required=False), key, is_preview=False)

@@ -9,8 +9,9 @@ from duels import selectors
 from duels.models import Seat
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
-from duels.services import games
+from duels.services import games, uptime
 from duels.services.chores import Chore
+from ledger import clock
 
 HURRY_SECONDS = 30
 
@@ -19,9 +20,11 @@ _playing = Chore("play for the bot in duel")
 
 def take_turns(*, paced: bool = True) -> bool:
     """Whether any bot had a turn. Paced, a game that people can watch goes on by one hand each time."""
+    uptime.beat("bots")
     others_done = Seat.objects.filter(duel_id=OuterRef("duel_id"), ended_at__isnull=False)
-    bots = Player.objects.filter(is_bot=True, is_active=True)
-    seats = Seat.objects.filter(player__in=bots, over_at=None, to_play=True).filter(
+    # Whether a deadline that has passed was missed or lay in a gap is for the sweep to say.
+    in_time = selectors.bots_turns().filter(player__is_active=True, duel__due_at__gt=clock.now())
+    seats = in_time.filter(
         # A person who asks for a duel goes first. In a tournament, waiting could make the bot a no-show too.
         Q(Exists(others_done)) | Q(duel__tournament__isnull=False)
     )
@@ -31,6 +34,7 @@ def take_turns(*, paced: bool = True) -> bool:
 
 
 def _take_turn(duel_id: str, bot: Player, paced: bool) -> None:
+    uptime.beat("bots")  # again, or a big round's turns would look like a gap
     try:
         games.start(duel_id=duel_id, player=bot, client_seed=secrets.token_hex(8))
         while _move(duel_id, bot, paced):

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from typing import TypeVar
 
 from django.db import connection
-from django.utils import timezone
+
+from ledger import clock
 
 Result = TypeVar("Result")
 RETRY_SECONDS = 5
@@ -20,7 +21,7 @@ class Chore:
 
     def resting(self) -> list[str]:
         """What failed too recently to be tried again."""
-        now = timezone.now()
+        now = clock.now()
         self._retry_at = {item: at for item, at in self._retry_at.copy().items() if at > now}
         return list(self._retry_at)
 
@@ -35,6 +36,6 @@ class Chore:
             except Exception:
                 if connection.connection is None or not connection.is_usable():
                     raise  # the database is away, which is no fault of this item
-                self._retry_at[item] = timezone.now() + timedelta(seconds=RETRY_SECONDS)
+                self._retry_at[item] = clock.now() + timedelta(seconds=RETRY_SECONDS)
                 logger.exception("Could not %s %s. Trying again in %d s.", self._name, item, RETRY_SECONDS)
         return results

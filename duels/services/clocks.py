@@ -1,52 +1,49 @@
-"""The sweep: it ends overdue games, start windows and invitations, with no request from anyone."""
+"""The sweep: with no request from anyone, it ends what is overdue and gives back the time of gaps."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 from django.db import connection
-from django.utils import timezone
 
 from duels import selectors
-from duels.models import Duel, Heartbeat, Outage
-from duels.rules import commands
-from duels.rules.events import Note
-from duels.services import outages, writer
+from duels.models import Duel, Gap, Heartbeat
+from duels.rules import gaps
+from duels.services import uptime, writer
 from duels.services.chores import Chore
-from ledger import sql
+from ledger import clock, sql
 from ledger.locks import writing
 from ledger.store import NoSuchStream
 
 DUELS_PER_BEAT = 400
+DUELS_GIVEN_PER_BEAT = 50  # few, since penalties wait meanwhile
 WAVE, WAVE_THREADS = 50, 3
 
-logger = logging.getLogger(__name__)
 _ending = Chore("end what is overdue in duel")
+_giving = Chore("give back time in duel")
 
 
 def sweep() -> None:
-    while True:
+    has_more = True
+    while has_more:
         _beat()
-        due = Duel.objects.filter(due_at__lte=timezone.now()).exclude(id__in=_ending.resting())
-        ids = list(due.order_by("due_at").values_list("id", flat=True)[:DUELS_PER_BEAT])
-        _end_all(ids)
-        if len(ids) < DUELS_PER_BEAT:
-            return
+        has_more = _end_some() | _give_back_some()
 
 
 def _beat() -> None:
-    """Record any gap before anything is ended for it."""
     with writing():
-        locked = Heartbeat.objects.select_for_update(no_key=True)
-        heartbeat, _ = locked.get_or_create(pk=1, defaults={"at": timezone.now()})
-        now = timezone.now()
-        if gap := outages.gap_since(heartbeat.at, now):
-            Outage.objects.create(since=gap.since, until=gap.until, reason="The sweep did not run.")
-            # A request may have ended these early in the gap, before it was long enough to count.
-            for duel in selectors.cut_short_by(gap):
-                writer.run(duel.id, commands.Unrate(Note("A clock ran out across an outage.")))
-            logger.warning("Recorded an outage from %s to %s.", gap.since, gap.until)
-        locked.update(at=now)
+        Heartbeat.objects.update_or_create(pk=1, defaults={"at": clock.now()})
+
+
+def _end_some() -> bool:
+    """Only deadlines that a pulse has come after: any other may lie in a gap. Whether there are more."""
+    pulses, now = selectors.pulses(), clock.now()
+    if any(gaps.is_in_future(at, now) for at in pulses.values()):
+        uptime.forget_future()
+    due = Duel.objects.filter(due_at__lte=min(pulses.get("web", now), now)).exclude(id__in=_ending.resting())
+    due = due.exclude(due_at__gt=pulses.get("bots", now), id__in=selectors.bots_turns().values("duel_id"))
+    ids = list(due.order_by("due_at").values_list("id", flat=True)[:DUELS_PER_BEAT])
+    _end_all(ids)
+    return len(ids) == DUELS_PER_BEAT
 
 
 def _end_all(ids: list[str]) -> None:
@@ -66,4 +63,24 @@ def _end_in_thread(ids: list[str]) -> None:
 def _end_overdue(duel_id: str) -> None:
     # Whoever holds it will end it too, or else the next sweep will. Waiting would hold up the rest.
     with suppress(NoSuchStream), writing():
-        writer.lock(duel_id, wait=False).end_overdue()
+        writer.lock(duel_id, wait=False).end_overdue(unless_in_doubt=True)
+
+
+def _give_back_some() -> bool:
+    """So that players see their new deadlines. A duel that is missed here gets its time at its old one."""
+    gap = Gap.objects.filter(given_up_to__isnull=False).order_by("id").first()
+    if not gap:
+        return False
+    running = Duel.objects.filter(due_at__gt=gap.since, id__gt=gap.given_up_to)
+    if gap.role == "bots":
+        running = running.filter(id__in=selectors.bots_turns().values("duel_id"))
+    ids = list(running.order_by("id").values_list("id", flat=True)[:DUELS_GIVEN_PER_BEAT])
+    _giving.do_each(ids, _give_back)
+    with writing():
+        Gap.objects.filter(id=gap.id).update(given_up_to=ids[-1] if ids else None)
+    return True
+
+
+def _give_back(duel_id: str) -> None:
+    with writing():
+        writer.lock(duel_id).give_back()

@@ -2,8 +2,6 @@
 
 from functools import reduce
 
-from django.utils import timezone
-
 from duels import selectors
 from duels.logbook import references
 from duels.models import RATING_UNIT
@@ -11,8 +9,10 @@ from duels.players import mentions
 from duels.rules import commands, referee
 from duels.rules import events as e
 from duels.rules.duel import Duel, evolve
-from duels.services import seeds, writer
+from duels.rules.refusals import Refusal
+from duels.services import seeds, uptime, writer
 from duels.services.operations import Operation
+from ledger import clock
 
 
 class OperatedDuel:
@@ -22,9 +22,9 @@ class OperatedDuel:
         self._op = op
         self._locked = None if op.is_preview else writer.lock(duel_id)
         self.state = self._locked.state if self._locked else selectors.state(duel_id)
-        self._now = self._locked.now if self._locked else timezone.now()
+        self._now = self._locked.now if self._locked else clock.now()
         if referee.is_overdue(self.state, self._now):
-            self._apply(writer.overdue_command(self.state))
+            self._end_overdue()
         op.concerns(self.state.players)
 
     def run(self, command: commands.Command) -> None:
@@ -33,6 +33,13 @@ class OperatedDuel:
             self._op.say(*said)
             self._op.also_about += map(mentions.of, duel.players)
             self._op.also_about += [references.to("tournament", duel.tournament)] if duel.tournament else []
+
+    def _end_overdue(self) -> None:
+        known = uptime.of_duel(self.state, self._now)
+        self._apply(commands.GiveBack(known.gaps))
+        if known.leaves_in_doubt(self.state, self._now):
+            raise Refusal("wrong_status", "A clock in this duel is running out. Try again in a few seconds.")
+        self._apply(writer.overdue_command(self.state))
 
     def _apply(self, command: commands.Command) -> list[e.Event]:
         events = referee.decide(self.state, command, self._now, seeds.of(self.state))

@@ -14,7 +14,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db.models import Q
-from django.utils import timezone
 
 from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
@@ -23,6 +22,7 @@ from duels.players.models import Player
 from duels.rules.events import Note
 from duels.rules.refusals import Refusal
 from duels.services.notes import concerning, note
+from ledger import clock
 from ledger.locks import lock_name, reading, writing
 
 
@@ -108,7 +108,7 @@ def operation(
             raise Outdated
         if op.said and (is_logged or request):
             texts = {"title": title, "about": op.about, "what": "\n".join(op.said), "reason": op.note.reason}
-            log.record(LogEntry(key=key, at=timezone.now(), by=by, **texts), op.also_about)
+            log.record(LogEntry(key=key, at=clock.now(), by=by, **texts), op.also_about)
 
 
 def preview(service: Callable[[], object]) -> list[str]:

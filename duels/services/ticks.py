@@ -10,6 +10,7 @@ from celery import shared_task
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from ledger import clock
 from ledger.database import is_database_away
 
 logger = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ def tick(work: Callable[[], None]) -> Any:
         if not running.acquire(blocking=False):
             return
         try:
+            clock.check()
             work()
         except DatabaseError as error:
             connection.close()

@@ -5,16 +5,14 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import reduce
 
-from django.utils import timezone
-
 from duels import selectors
 from duels.projections import DUELS
 from duels.rules import commands, referee
 from duels.rules.duel import Duel, evolve
 from duels.rules.events import DuelFinished, Event
 from duels.rules.refusals import Refusal
-from duels.services import outages, ratings, seeds
-from ledger import store
+from duels.services import outages, ratings, seeds, uptime
+from ledger import clock, store
 from ledger.locks import lock_name, writing
 
 
@@ -45,8 +43,17 @@ class LockedDuel:
             return []
         return referee.decide(finished, commands.Rate(ratings.changes(finished)), self.now, self._seed)
 
-    def end_overdue(self) -> None:
-        if referee.is_overdue(self.state, self.now):
+    def give_back(self) -> uptime.Uptime:
+        known = uptime.of_duel(self.state, self.now)
+        self.run(commands.GiveBack(known.gaps))
+        return known
+
+    def end_overdue(self, *, unless_in_doubt: bool = False) -> None:
+        """A player's request leaves no doubt that the site is up. Anything else must wait for a pulse."""
+        if not referee.is_overdue(self.state, self.now):
+            return
+        must_wait = self.give_back().leaves_in_doubt(self.state, self.now) and unless_in_doubt
+        if referee.is_overdue(self.state, self.now) and not must_wait:
             self.run(overdue_command(self.state))
 
 
@@ -56,20 +63,20 @@ def overdue_command(duel: Duel) -> commands.EndOverdue:
 
 
 def create(opening: commands.Open) -> LockedDuel:
-    now, seed = timezone.now(), seeds.make(opening.duel)
+    now, seed = clock.now(), seeds.make(opening.duel)
     head = store.create(DUELS, opening.duel, referee.open_duel(opening, now, seed), now)
     return LockedDuel(head, now, seed)
 
 
 def create_many(openings: Sequence[commands.Open]) -> None:
-    now, made = timezone.now(), seeds.make_many(opening.duel for opening in openings)
+    now, made = clock.now(), seeds.make_many(opening.duel for opening in openings)
     store.create_many(DUELS, {o.duel: referee.open_duel(o, now, made[o.duel]) for o in openings}, now)
 
 
 def lock(duel_id: str, *, wait: bool = True) -> LockedDuel:
     head = store.lock(DUELS, duel_id, wait=wait)
     # The clock is read after the wait for the lock, so that waiting can never buy time.
-    return LockedDuel(head, timezone.now(), seeds.of(head.state))
+    return LockedDuel(head, clock.now(), seeds.of(head.state))
 
 
 @contextmanager

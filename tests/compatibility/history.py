@@ -12,7 +12,7 @@ from duels.services import credentials, games, tables
 from ledger.models import Event
 from tests.api import Api
 from tests.server import PASSWORD
-from tests.tournaments.evening import Evening, wait, work
+from tests.tournaments.evening import Evening, freeze, wait, work
 from tournaments.imports import rosters
 from tournaments.services import entries, imports, moderation, rulings, schedules, setup
 
@@ -98,8 +98,10 @@ class History:
         imports.import_roster(tournament_id=cup.id, rows=sheet, source="sheet.csv", create=True, by=None)
         for api in self.people[:3]:
             entries.check_in(tournament_id=cup.id, player=api.player, by=self.olga.player)
-        self.clock.shift(3_600)  # an outage, across the start
+        self.clock.shift(3_600)  # the worker is late, and meanwhile an outage is declared across the start
+        rulings.declare_outage(since=timezone.now() - timedelta(hours=1), until=timezone.now(), **self.by)
         work()
+        freeze(self.clock, 100)
         wait(self.clock, 601)
         rulings.pause(**on)
         rulings.resume(**on)
@@ -149,7 +151,7 @@ class History:
 
     def outages(self):
         cup, since = self.cup(self.people, {"format": "swiss", "rounds": 2}), timezone.now()
-        wait(self.clock, 30)
+        freeze(self.clock, 30)
         rulings.declare_outage(since=since, until=timezone.now(), **self.by)
         cup.play_out()
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from config.backups import lines, saving
 from duels.logbook.models import LogEntry
-from duels.models import Heartbeat, Outage
+from duels.models import Gap, Heartbeat, Outage, Pulse
 from duels.players import accounts, bots
 from duels.players.models import Player
 from ledger import guards
@@ -24,7 +24,7 @@ from tests.api import Api
 from tests.compatibility.history import History
 from tests.helpers import duelctl
 from tests.server import PASSWORD
-from tests.tournaments.evening import Evening, work
+from tests.tournaments.evening import Evening, freeze, work
 from tournaments.services import schedules
 
 REBUILT = {"ledger.Stream", "ledger.Backlog", "duels.Tally"}  # and every registered projection
@@ -33,7 +33,9 @@ LEFT_OUT = {
     "auth.Group": "Unused: staff can use the whole admin.",
     "auth.Permission": "Made by migrating.",
     "contenttypes.ContentType": "Made by migrating.",
+    "duels.Gap": "A restore voids the duels that one could be owed to.",
     "duels.Heartbeat": "A restore starts it afresh.",
+    "duels.Pulse": "A restore starts it afresh.",
     "players.Counter": "Losing a rate limit's count only forgives.",
     "sessions.Session": "People sign in again.",
 }
@@ -67,7 +69,7 @@ def empty_the_site():
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending
     guards.remove(connection)
     with connection.cursor() as cursor:
-        for model in [*our_models(), Heartbeat]:
+        for model in [*our_models(), Gap, Heartbeat, Pulse]:
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
     connection.check_constraints()
     guards.install(connection)
@@ -155,8 +157,7 @@ def test_duels_in_flight_are_voided_and_played_afresh_however_late(clock, olga, 
     empty_the_site()
     clock.shift(7 * 86_400)
     assert duelctl("restore", file, "--json")["voided"] == old
-    clock.shift(3_600)  # before anyone starts the server
-    work()
+    freeze(clock, 3_600)  # before anyone starts the server
     assert [cup.duel(duel)["status"] for duel in old] == ["cancelled"] * 2
     assert len({match["duels"][-1] for match in cup.playing} - set(old)) == 2
     first, second = Outage.objects.order_by("since")

@@ -1,8 +1,9 @@
 """What must hold whatever happens. Each check reads the ledger, and trusts no service's word."""
 
 from collections import Counter
-from datetime import timedelta
 from functools import partial
+
+from django.conf import settings
 
 from duels import selectors
 from duels.models import Outage, Seed, Tally
@@ -11,10 +12,9 @@ from duels.rules.game import Move
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
 from ledger.verify import verify
+from tests.simulation.downtime import MAX_SLIP
 from tournaments.models import Slot
 from tournaments.rules import events as te
-
-MAX_SLIP = timedelta(seconds=2)  # how far the clock ever goes back
 
 
 def check_news(world):
@@ -36,6 +36,7 @@ def check_everything(world):
     _check_acknowledged_actions(world)
     _check_ratings(world.history)
     _check_slots(world)
+    _check_full_time(world)
     _check_outages_cost_nothing(world)
     live = {duel.id for duel in world.history.live_duels}
     assert set(Seed.objects.values_list("duel", flat=True)) == live, "a secret seed is lost or left over"
@@ -134,10 +135,29 @@ def _check_slots(world):
     assert sorted(slots) == sorted((e.schedule, e.tournament) for e in created), "a slot made two tournaments"
 
 
+def _check_full_time(world):
+    """Against the gaps that the simulation made, in case the server missed one."""
+    for duel in world.history.duels.values():
+        clocks = [(miss.player, miss.window, duel.rules.start_seconds) for miss in duel.no_shows]
+        for game in (game for game in duel.games if game.ran_out):
+            seconds = duel.rules.game_seconds if game.end == "timeout" else settings.AWAY_SECONDS
+            clocks.append((game.player, game.ran_out, seconds))
+        for player, clock, seconds in [] if duel.voided else clocks:
+            usable = world.downtime.usable_seconds(clock, is_bot=world.players[player].is_bot)
+            assert usable >= seconds, f"{player} did not have their full time in {duel.id}: {usable} s"
+    for t in world.history.tournaments.values():
+        events = world.history.events[t.id]
+        if any(isinstance(event, te.PlayerDropped) for event in events):
+            *_, planned = (event.definition for event in events if hasattr(event, "definition"))
+            opened_at = max(planned.check_in_opens_at, t.created_at)
+            usable = world.downtime.usable_seconds(Span(opened_at, t.definition.starts_at))
+            seconds = (planned.starts_at - opened_at).total_seconds()
+            assert usable >= seconds, f"check-in did not have its full time in {t.id}: {usable} s"
+
+
 def _check_outages_cost_nothing(world):
-    """Against the gaps that the simulation made as well as those recorded, in case one was missed."""
-    recorded = [Span(outage.since, outage.until) for outage in Outage.objects.all()]
-    outages = [Span(gap.since + MAX_SLIP, gap.until - MAX_SLIP) for gap in (*world.gaps, *recorded)]
+    declared = Outage.objects.filter(time_given_back=False)
+    outages = [Span(outage.since + MAX_SLIP, outage.until - MAX_SLIP) for outage in declared]
     for t in world.history.tournaments.values():
         for result in (result for match in t.matches.values() for result in match.results):
             clocks = world.history.duels[result.duel].clocks_run_out

@@ -63,8 +63,9 @@ def play_at_the_deadline(world):
     due = [(world.history.duels[id].due_at, id, player) for id, player in turns(world)]
     if near := [turn for turn in due if 0 < (turn[0] - timezone.now()).total_seconds() < 50]:
         deadline, duel_id, player = world.rng.choice(near)
+        world.pass_time((deadline - timezone.now()).total_seconds())
         world.clock.move_to(deadline)
-        world.pass_time(world.rng.choice([-1e-6, 0, 0, 0.5]))
+        world.jump(world.rng.choice([-1e-6, 0, 0, 0.5]))
         take_turn(world, duel_id, player, moves=1)
 
 

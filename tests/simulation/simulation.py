@@ -27,6 +27,7 @@ from tournaments.services import progress, rulings, schedules, setup, writer
 STEPS = 200
 STEPS_PER_FULL_CHECK = 20
 MAX_CALM_ROUNDS = 300
+STEP_SECONDS = 300
 # Short games and clocks, so that a run meets many endings. The key fixes the bots' bets.
 SETTINGS = {
     "RULES": Rules(hands=2, game_seconds=60, start_seconds=150),
@@ -56,7 +57,8 @@ def simulate(seed, steps=STEPS):
 
 def _storm(world, steps):
     weights = players.WEIGHTS | operators.WEIGHTS | MISHAPS
-    world.run_worker("sweep")
+    world.beat()
+    world.run_worker("bots")
     operators.create_tournament(world)
     for step in range(steps):
         world.pass_time(world.rng.uniform(0.01, 3))
@@ -107,11 +109,47 @@ def _lull(world):
     world.work()
 
 
-def _outage(world):
-    world.pass_time(world.rng.choice([65, 200, 1_000]))
+def _freeze(world):
+    """Whoever comes first afterwards may find the gap not yet recorded."""
+    world.beat()
+    world.jump(world.rng.choice([8, 45, 200, 1_000]))
+    world.rng.choice([players.play, World.work, operators.extend])(world)
+    world.beat()
 
 
-MISHAPS = {_echo: 8, _stop_worker: 2, _lull: 4, _outage: 0.7, World.slip_back: 2}
+def _stop_web(world):
+    """The workers go on, and so does an operator at the command line."""
+    world.beat()
+    world.is_web_up = False
+    for seconds in (3, 3, world.rng.choice([5, 90])):
+        world.pass_time(seconds)
+        world.work()
+        if world.maybe(0.3):
+            operators.extend(world)
+    world.is_web_up = True
+    world.beat()
+
+
+def _step_clock(world):
+    """Forward and back again, as when a wrong time is set and then corrected."""
+    world.beat()
+    world.jump(STEP_SECONDS)
+    world.beat()
+    world.work()
+    world.downtime.step_back(STEP_SECONDS)
+    world.jump(-STEP_SECONDS)
+    world.beat()
+
+
+MISHAPS = {
+    _echo: 8,
+    _stop_worker: 2,
+    _lull: 4,
+    _freeze: 2,
+    _stop_web: 1.5,
+    _step_clock: 0.4,
+    World.slip_back: 2,
+}
 
 
 @contextmanager

@@ -74,6 +74,11 @@ def test_it_catches_a_first_game_that_shows(monkeypatch):
     caught("the first game of .* shows")
 
 
+def test_it_catches_time_that_is_not_given_back(monkeypatch):
+    monkeypatch.setattr(referee._Referee, "give_back", lambda self, command: None)
+    caught("did not have their full time")
+
+
 def test_it_catches_an_outage_that_is_not_excused(monkeypatch):
     monkeypatch.setattr(outages, "overlap", lambda clocks: False)
     caught("a clock ran out across an outage")

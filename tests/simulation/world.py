@@ -6,21 +6,21 @@ from datetime import timedelta
 from functools import partial
 from unittest.mock import patch
 
-from django.conf import settings
 from django.utils import timezone
 
 from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
-from duels.rules.span import Span
-from duels.services import bots, clocks
+from duels.services import bots, clocks, uptime
 from ledger import backlog
 from tests.simulation import invariants
+from tests.simulation.downtime import MAX_SLIP, Downtime
 from tests.simulation.faults import Crash, LostAnswer
 from tests.simulation.history import History
 from tournaments.services import progress, schedules
 
 PEOPLE, CREW = 8, 2
+BEAT_SECONDS = 4
 WORKERS = {
     "sweep": clocks.sweep,
     "schedules": schedules.make_due_tournaments,
@@ -36,8 +36,10 @@ class World:
         self.crash_chance = rng.choice([0.05, 0.15, 0.3])
         self.sent, self.acknowledged = set(), set()  # actions, as (duel, player, step, move)
         self.echoes = []  # requests that may yet arrive again
-        self.stopped_until, self.schedules, self.gaps = {}, [], []
-        self.latest = self.swept_at = timezone.now()
+        self.stopped_until, self.schedules = {}, []
+        self.latest = timezone.now()
+        self.is_web_up = True
+        self.downtime = Downtime()
         self.players = {}
         self.people = [self._account(f"p{number}") for number in range(1, PEOPLE + 1)]
         self.operator = self._account("olga", is_staff=True)
@@ -91,11 +93,25 @@ class World:
     # Time
 
     def pass_time(self, seconds):
+        """The web's pulse goes on meanwhile, if it is up, though seldom enough to lag behind."""
+        while seconds > 0:
+            self.beat()
+            self.jump(min(seconds, BEAT_SECONDS))
+            seconds -= BEAT_SECONDS
+
+    def jump(self, seconds):
         self.clock.shift(timedelta(seconds=seconds))
+
+    def beat(self):
+        while self.is_web_up:
+            with suppress(Crash), self.saboteur.armed(self.crash_chance):
+                uptime.beat("web")
+                self.downtime.saw("web")
+                return
 
     def slip_back(self):
         self.latest = max(self.latest, timezone.now())
-        self.clock.move_to(self.latest - invariants.MAX_SLIP * self.rng.random())
+        self.clock.move_to(self.latest - MAX_SLIP * self.rng.random())
 
     # Workers
 
@@ -105,14 +121,11 @@ class World:
                 self.run_worker(name)
 
     def run_worker(self, name):
-        began = timezone.now()
+        if name == "bots":
+            self.downtime.saw("bots")
         # Time moves as it works, so that no two deadlines tie and leave their order to the database.
-        armed = self.saboteur.armed(self.crash_chance, partial(self.pass_time, 1e-5))
+        armed = self.saboteur.armed(self.crash_chance, partial(self.jump, 1e-5))
         # With tiny batches, a small tournament's steps leave backlogs as a huge one's would.
         with suppress(Crash), armed, patch.object(backlog, "ROWS_PER_BATCH", self.rng.choice([4, 750])):
             WORKERS[name]()
-        if name == "sweep":
-            if began - self.swept_at > timedelta(seconds=settings.OUTAGE_SECONDS) + invariants.MAX_SLIP:
-                self.gaps.append(Span(self.swept_at, began))
-            self.swept_at = timezone.now()
         invariants.check_news(self)

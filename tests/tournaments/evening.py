@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from duels.models import Heartbeat
+from duels.models import Pulse
+from duels.services import uptime
 from duels.services.clocks import sweep
 from tests.api import Api
 from tests.tournaments.rules.hall import KNOCKOUT
@@ -19,9 +20,18 @@ def work():
 
 
 def wait(clock, seconds):
-    """With the sweep running all along. A bare `clock.shift` is an outage."""
+    """With every process up all along."""
     clock.shift(seconds)
-    Heartbeat.objects.update(at=timezone.now())
+    Pulse.objects.update(at=timezone.now())
+    work()
+
+
+def freeze(clock, seconds):
+    """With every process stopped."""
+    uptime.beat("web")
+    clock.shift(seconds)
+    uptime.beat("web")
+    uptime.beat("bots")
     work()
 
 

@@ -9,7 +9,6 @@ from tests.helpers import duelctl
 from tests.tournaments.evening import Evening, wait, work
 from tests.tournaments.rules.hall import KNOCKOUT, SWISS
 from tournaments.services import moderation
-from tournaments.services.progress import move_all_on
 
 AT_EIGHT = {"starts_at": "2027-01-08T21:00:00+01:00", "check_in_minutes": 15, "start": False}
 
@@ -40,27 +39,6 @@ def test_with_fewer_than_two_players_at_its_time_it_is_cancelled(clock, olga):
     cup = Evening(olga, 1, start=False, starts_at=AT_EIGHT["starts_at"])
     wait(clock, 3_600)
     assert cup.get()["status"] == "cancelled"
-
-
-def test_a_start_that_fell_in_an_outage_is_put_off_for_a_full_check_in(clock, olga):
-    cup = Evening(olga, 2, **AT_EIGHT)
-    clock.shift(2 * 3_600)
-    work()
-    assert (cup.get()["status"], cup.get()["starts_at"]) == ("open", "2027-01-08T21:15:00Z")
-
-
-@pytest.mark.parametrize(("seconds_more", "status"), [(10, "finished"), (60, "running")])
-def test_a_no_show_found_while_the_sweep_is_away_waits_to_see_if_that_is_an_outage(
-    clock, olga, seconds_more, status
-):
-    cup = Evening(olga, 2, start_seconds=20)
-    duel = cup.duel_of("p1")
-    clock.shift(30)
-    cup["p1"].post(f"/duels/{duel}/start", expect="wrong_status")
-    move_all_on()
-    clock.shift(seconds_more)
-    work()
-    assert cup.get()["status"] == status
 
 
 def test_only_staff_enter_players_where_entry_is_by_staff(olga, ada):

@@ -11,7 +11,7 @@ from ledger.rebuild import rebuild
 from ledger.verify import verify
 from tests.helpers import duelctl
 from tests.races.racing import race
-from tests.tournaments.evening import Evening, work
+from tests.tournaments.evening import Evening, freeze, work
 from tests.tournaments.rules.hall import BOTH_ABSENT, DOUBLE, DRAW, KNOCKOUT, LEAGUE, NOTE, SWISS, Hall
 from tournaments.rules import commands as c
 from tournaments.rules.formats import swiss
@@ -99,13 +99,10 @@ def test_11_everyone_is_still_in_after_the_server_was_down_for_longer_than_a_sta
     cup = Evening(olga, 4)
     old_duels = [cup.duel_of("p1"), cup.duel_of("p2")]
     cup["p1"].start(old_duels[0])
-    clock.shift(1_000)
-    work()
-    cup["p4"].leave(old_duels[0])  # p1's timeout came from the outage, so this duel cannot stand either
-    work()
+    freeze(clock, 1_000)
     assert Outage.objects.count() == 1
     assert [match["players"] for match in cup.playing] == [["p1", "p4"], ["p2", "p3"]]
-    assert [cup.duel(duel)["status"] for duel in old_duels] == ["cancelled"] * 2
+    assert [cup.duel(duel)["status"] for duel in old_duels] == ["active"] * 2
     assert cup.play_out()["champion"] == "p1"
 
 

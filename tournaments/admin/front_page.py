@@ -7,13 +7,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.utils import timezone
 
 from duels import selectors as duel_selectors
 from duels.admin import sentences
 from duels.logbook import entries as log
 from duels.models import Outage
 from duels.web.paging import page_of
+from ledger import clock
 from tournaments import selectors
 from tournaments.admin.holding_up import holding_up
 from tournaments.models import Schedule
@@ -23,7 +23,7 @@ ROWS = 12
 
 
 def front_page(request: HttpRequest) -> HttpResponse:
-    now, swept_at = timezone.now(), duel_selectors.last_sweep()
+    now, swept_at = clock.now(), duel_selectors.last_sweep()
     unfinished = selectors.search(unfinished=True).order_by("starts_at", "created_at", "id")
     lists: dict[str, QuerySet[Any]] = {
         "running": unfinished.exclude(status="open"),

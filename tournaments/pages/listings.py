@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.utils import timezone
 from msgspec import Struct
 
 from duels.pages import reasons
+from ledger import clock
 from tournaments import layout, models, selectors, shapes
 
 
@@ -27,7 +27,7 @@ class Listing(Struct):
 
     @property
     def may_check_in(self) -> bool:
-        return self.check_in_from is not None and self.check_in_from <= timezone.now()
+        return self.check_in_from is not None and self.check_in_from <= clock.now()
 
 
 def formats(tournament: shapes.Tournament) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from threading import Lock
 from typing import Generic, TypeVar
 
-from django.utils import timezone
+from ledger import clock
 
 Value = TypeVar("Value")
 
@@ -31,12 +31,12 @@ class Memo(Generic[Value]):
         with slot.making:
             if not slot.value:
                 slot.value.append(make())
-                slot.made_at = timezone.now()
+                slot.made_at = clock.now()
             return slot.value[0]
 
     def _slot(self, key: Hashable) -> _Slot[Value]:
         with self._finding:
-            now = timezone.now()
+            now = clock.now()
             fresh = {
                 other: slot
                 for other, slot in self._slots.items()

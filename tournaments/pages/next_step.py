@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Literal
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
@@ -11,6 +10,7 @@ from duels import selectors as duel_selectors
 from duels.players import accounts
 from duels.players.models import Player
 from duels.shapes import Duel
+from ledger import clock
 from tournaments import selectors, shapes
 from tournaments.rules.entries import takes_entries
 from tournaments.rules.match import Match
@@ -65,7 +65,7 @@ def next_step(t: Tournament, player: Player | None) -> NextStep:
     check_in_opens_at = t.definition.check_in_opens_at
     if not check_in_opens_at or entry.checked_in:
         return NextStep("start", starts_at)
-    if timezone.now() < check_in_opens_at:
+    if clock.now() < check_in_opens_at:
         return NextStep("check_in_later", check_in_opens_at)
     return NextStep("check_in", starts_at)
 

@@ -59,6 +59,12 @@ class StartOnTime(Command, frozen=True):
     fell_in_outage: bool = False
 
 
+class GiveBack(Command, frozen=True):
+    """The time that check-in lost in these gaps, unless it was given already."""
+
+    gaps: tuple[Span, ...]
+
+
 class DuelReport(Struct, frozen=True):
     """How an open duel ended. `scores` is None if it was voided, and `missed` is a no-show's window."""
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from duels.rules.events import PlayerId
+from tournaments.rules import check_in, control, entries, progress, rulings
 from tournaments.rules import commands as c
-from tournaments.rules import control, entries, progress, rulings
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
 from tournaments.rules.tournament import Tournament
@@ -19,6 +19,7 @@ _HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
     c.Withdraw: entries.withdraw,
     c.Start: entries.start,
     c.StartOnTime: entries.start_on_time,
+    c.GiveBack: check_in.give_back,
     c.Record: progress.record,
     c.OpenDuels: progress.open_duels,
     c.PairRound: progress.pair_round,

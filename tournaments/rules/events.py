@@ -77,6 +77,13 @@ class StartPostponed(Event, frozen=True):
     starts_at: datetime
 
 
+class CheckInExtended(Event, frozen=True):
+    """Nobody could check in during the gap."""
+
+    gap: Span
+    starts_at: datetime
+
+
 class TournamentStarted(Event, frozen=True):
     started_at: datetime
     by: PlayerId | None

@@ -104,6 +104,7 @@ class Tournament(Struct):
     entries_made: int = 0
     entered: int = 0  # those of them who are still in
     match_count: int = 0
+    resumed_at: datetime | None = None  # the end of the last gap whose time was given back to check-in
 
     def copy(self) -> "Tournament":
         """The collections' values are frozen, so they are shared."""

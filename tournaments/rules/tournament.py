@@ -158,6 +158,8 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.definition = event.definition
         case e.StartPostponed():
             t.definition = replace(t.definition, starts_at=event.starts_at)
+        case e.CheckInExtended():
+            t.definition, t.resumed_at = replace(t.definition, starts_at=event.starts_at), event.gap.until
         case e.TournamentStarted():
             t.status, t.started_at = "running", event.started_at
         case e.TournamentPaused():

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
-from django.utils import timezone
 from msgspec.structs import asdict
 
 from duels import models as duel_models
 from duels import selectors as duel_selectors
 from duels.players.models import Player
 from duels.projections import DUELS
-from ledger import store
+from ledger import clock, store
 from tournaments import models, shapes
 from tournaments.rules.tournament import UNFINISHED
 
@@ -49,7 +48,7 @@ def _add_seats(agendas: Mapping[int, Agenda]) -> None:
     # Only on a player's own turn: otherwise the deadline may be that of a hidden game.
     own_deadline = Case(When(to_play=True, then="duel__due_at"))
     seats = seats.order_by("is_alone", own_deadline, "duel__opened_at")
-    grace_ends_by = timezone.now() + timedelta(seconds=settings.AWAY_SECONDS)
+    grace_ends_by = clock.now() + timedelta(seconds=settings.AWAY_SECONDS)
     ending_soon = []  # only these can be in their grace, so no other game is read
     columns = ("player_id", "duel_id", "to_play", "is_released", "is_playing", "is_alone", "duel__due_at")
     for player, duel, to_play, is_released, is_playing, is_alone, due_at in seats.values_list(*columns):
@@ -74,7 +73,7 @@ def _add_invitations(agendas: Mapping[int, Agenda]) -> None:
 
 
 def _add_entries(agendas: Mapping[int, Agenda]) -> None:
-    is_open = Q(tournament__status="open", tournament__check_in_opens_at__lte=timezone.now())
+    is_open = Q(tournament__status="open", tournament__check_in_opens_at__lte=clock.now())
     entries = _entries(list(agendas)).filter(absent=False).order_by("tournament__created_at")
     entries = entries.annotate(must_check_in=is_open & Q(checked_in=False))
     for player, tournament, must_check_in in entries.values_list(

@@ -6,10 +6,9 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from duels.rules.refusals import Refusal
-from ledger import store
+from ledger import clock, store
 from tournaments import models, shapes
 from tournaments.rules.schedule import Run, next_starts
 from tournaments.selectors.finishes import season as season  # where the first release had it
@@ -40,7 +39,7 @@ def shown_schedules(rows: Sequence[models.Schedule]) -> list[shapes.Schedule]:
         shapes.Schedule(
             id=row.id,
             paused=row.paused,
-            next=list(islice(starts_of(row, runs[row.id], timezone.now()), NEXT_RUNS_SHOWN)),
+            next=list(islice(starts_of(row, runs[row.id], clock.now()), NEXT_RUNS_SHOWN)),
             **row.timetable.as_fields(),
         )
         for row in rows
@@ -55,7 +54,7 @@ def present_runs(schedule_ids: Sequence[str]) -> dict[str, list[Run]]:
     """Those of the last day, and those to come."""
     still_open = models.Tournament.objects.filter(status="open", schedule__in=schedule_ids)
     starts = dict(still_open.values_list("id", "starts_at"))
-    recent = models.Slot.objects.filter(starts_at__gt=timezone.now() - timedelta(days=1))
+    recent = models.Slot.objects.filter(starts_at__gt=clock.now() - timedelta(days=1))
     runs = defaultdict(list)
     for slot in recent.filter(schedule__in=schedule_ids).order_by("starts_at"):
         runs[slot.schedule_id].append(Run(slot.starts_at, slot.tournament, starts.get(slot.tournament or "")))

@@ -1,13 +1,16 @@
 """Moving tournaments on. Each step is a short transaction, so a big round never stalls a player."""
 
-from django.utils import timezone
+from datetime import datetime
 
+from django.db.models import Exists, OuterRef
+
+from duels.models import Gap
 from duels.rules.span import Span
-from duels.services import outages
+from duels.services import outages, uptime
 from duels.services.chores import Chore
-from ledger import backlog, store
+from ledger import backlog, clock, store
 from tournaments import models
-from tournaments.rules import commands
+from tournaments.rules import check_in, commands
 from tournaments.rules.progress import wanting_duels, wants_pairing
 from tournaments.rules.tournament import Tournament
 from tournaments.services import setup, writer
@@ -19,8 +22,7 @@ _moving = Chore("move on tournament")
 
 def move_all_on() -> None:
     """A step for each in turn, so that a big tournament holds up no small one."""
-    # During an outage a new duel's window would only run out unseen, so wait for the sweep.
-    while not outages.ongoing() and any(_moving.do_each(_with_work(), step)):
+    while any(_moving.do_each(_with_work(), step)):
         pass
 
 
@@ -38,14 +40,31 @@ def step(tournament_id: str) -> bool:
 def _next_command(t: Tournament) -> commands.Command:
     if t.status == "cancelled":
         return commands.VoidLeftovers()
-    if t.status == "open" and (starts_at := t.definition.starts_at) and starts_at <= timezone.now():
-        return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
+    if t.status == "open" and (starts_at := t.definition.starts_at):
+        return _before_start(t, starts_at)
     if wants_pairing(t):
         return commands.PairRound()
     return commands.OpenDuels(tuple(store.new_id() for _ in wanting_duels(t, slice(DUELS_OPENED_PER_STEP))))
 
 
+def _before_start(t: Tournament, starts_at: datetime) -> commands.Command:
+    """Check-in ends only once it has had its full time, and a web process was up after that."""
+    now, nothing = clock.now(), commands.GiveBack(())
+    if window := check_in.window(t):
+        known = uptime.of_players(window.since, now)
+        if known.is_down:
+            return nothing
+        if check_in.extensions(t, giving := commands.GiveBack(known.gaps), now):
+            return giving
+        now = known.known_until
+    if now < starts_at:
+        return nothing
+    return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
+
+
 def _with_work() -> list[str]:
-    due = models.Tournament.objects.filter(due_at__lte=timezone.now()).values_list("id", flat=True)
+    due = models.Tournament.objects.filter(due_at__lte=clock.now()).values_list("id", flat=True)
     ended = writer.ended_duels().values_list("tournament_id", flat=True).distinct()
-    return sorted({*due, *ended, *backlog.streams()})
+    has_gap = Exists(Gap.objects.filter(role="web", until__gt=OuterRef("check_in_opens_at")))
+    checking_in = models.Tournament.objects.filter(has_gap, status="open").values_list("id", flat=True)
+    return sorted({*due, *ended, *checking_in, *backlog.streams()})

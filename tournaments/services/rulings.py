@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import partial
 
-from django.utils import timezone
-
 from duels import selectors as duel_selectors
 from duels.logbook import references
 from duels.models import Outage
@@ -17,6 +15,7 @@ from duels.rules.span import Span
 from duels.services import writer as duel_writer
 from duels.services.operated import OperatedDuel
 from duels.services.operations import operation
+from ledger import clock
 from tournaments import selectors
 from tournaments.rules import commands, events
 from tournaments.services import narration, progress
@@ -82,7 +81,7 @@ def declare_outage(
     outage = Span(since, until)
     catch_up(*selectors.under_way())
     with operation("Declare an outage", by, reason, needs_reason=True) as op:
-        if not since < until <= timezone.now():
+        if not since < until <= clock.now():
             raise Invalid({"until": "An outage must end after it began, and not in the future."})
         span = f"From {references.to_time(since)} to {references.to_time(until)}"
         op.say(f"{span}, a clock that runs out counts against nobody.")

@@ -7,7 +7,6 @@ from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from django.utils import timezone
 from msgspec.structs import replace
 
 from duels import wording
@@ -15,7 +14,7 @@ from duels.logbook import references
 from duels.players.models import Player
 from duels.services.chores import Chore
 from duels.services.operations import Operation, operation
-from ledger import store
+from ledger import clock, store
 from ledger.chain import canonical
 from ledger.locks import writing
 from tournaments import selectors
@@ -51,7 +50,7 @@ def edit(
         if new != old:
             op.say(*descriptions.changes(old.as_fields(), new.as_fields()))
             _set_timetable(schedule, new)
-            moves = carried_over(new, runs, timezone.now()) if move_runs else {}
+            moves = carried_over(new, runs, clock.now()) if move_runs else {}
             runs = [_move(op, schedule, run, moves[run]) if run in moves else _leave(op, run) for run in runs]
             _save(op, schedule, runs)
     return schedule
@@ -97,9 +96,9 @@ def _leave(op: Operation, run: Run) -> Run:
 def _save(op: Operation, schedule: Schedule, runs: Sequence[Run]) -> None:
     if not schedule.paused:
         zone = ZoneInfo(schedule.timetable.timezone)
-        starts = islice(starts_of(schedule, runs, timezone.now()), STARTS_TOLD)
+        starts = islice(starts_of(schedule, runs, clock.now()), STARTS_TOLD)
         op.say(f"The next runs: {'; '.join(wording.when(start.astimezone(zone)) for start in starts)}.")
-    op.write(lambda: _aim_after(schedule, timezone.now()))
+    op.write(lambda: _aim_after(schedule, clock.now()))
 
 
 @contextmanager
@@ -112,7 +111,7 @@ def _operating(
 
 
 def make_due_tournaments() -> None:
-    due = Schedule.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "id")
+    due = Schedule.objects.filter(due_at__lte=clock.now()).order_by("due_at", "id")
     _making.do_each(due.values_list("id", flat=True), _make_due)
 
 
@@ -121,7 +120,7 @@ def _make_due(schedule_id: str) -> None:
         schedule = _lock(schedule_id)
         for _ in range(SLOTS_PER_STEP):
             slot = schedule.next_slot
-            if not slot or not schedule.due_at or schedule.due_at > timezone.now():
+            if not slot or not schedule.due_at or schedule.due_at > clock.now():
                 return
             if not schedule.slots.filter(starts_at=slot).exists():  # it may be from before an edit or a pause
                 Slot.objects.create(schedule=schedule, starts_at=slot, tournament=_make(schedule, slot))
@@ -129,7 +128,7 @@ def _make_due(schedule_id: str) -> None:
 
 
 def _make(schedule: Schedule, slot: datetime) -> str | None:
-    if slot <= timezone.now():
+    if slot <= clock.now():
         logger.warning(
             "Schedule %s skips its slot at %s, which passed before it was made.", schedule.id, slot
         )

@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from duels.logbook import references
@@ -11,7 +10,7 @@ from duels.models import Tally
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid
 from duels.services.operations import operation
-from ledger import store
+from ledger import clock, store
 from ledger.locks import writing
 from tournaments.models import Entrant
 from tournaments.projections import TOURNAMENTS
@@ -42,7 +41,7 @@ def create_from(definition: Definition, *, by: int | None = None, schedule: str 
 
 
 def _create(tournament_id: str, definition: Definition, by: int | None, schedule: str | None) -> str:
-    now = timezone.now()
+    now = clock.now()
     created = events.TournamentCreated(tournament_id, now, definition, schedule, by)
     with writing():
         store.create(TOURNAMENTS, tournament_id, [created], now)
@@ -82,5 +81,5 @@ def seeding_order(t: Tournament) -> tuple[int, ...]:
 
 
 def _require_future_start(definition: Definition) -> None:
-    if definition.starts_at and definition.starts_at < timezone.now() - CLOCK_SLACK:
+    if definition.starts_at and definition.starts_at < clock.now() - CLOCK_SLACK:
         raise Invalid({"starts_at": "This time has passed. Give a later one, or none to start it yourself."})

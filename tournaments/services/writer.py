@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from duels import tallies
 from duels.models import Seat
@@ -21,7 +20,7 @@ from duels.players.models import Player
 from duels.rules import commands as duel_commands
 from duels.rules.refusals import Refusal
 from duels.services import writer as duel_writer
-from ledger import backlog, store
+from ledger import backlog, clock, store
 from ledger.locks import reading, turn_at, writing
 from tournaments.models import Entrant, OpenDuel
 from tournaments.projections import TOURNAMENTS
@@ -50,7 +49,7 @@ class LockedTournament:
         if backlog.streams([tournament_id]):  # rare, since writers finish it before they lock
             backlog.finish(tournament_id)
             self._head = store.lock(TOURNAMENTS, tournament_id)
-        self.now = timezone.now()
+        self.now = clock.now()
 
     @property
     def state(self) -> Tournament:
@@ -121,7 +120,7 @@ class PreviewedTournament:
             raise Refusal(
                 "wrong_status", "This tournament is storing a big step. Try again in a few seconds."
             )
-        self.now = timezone.now()
+        self.now = clock.now()
 
     def run(self, command: commands.Command) -> list[events.Event]:
         decided = _ask_rules(self.state, command, self.now)
@@ -154,7 +153,7 @@ def decided_ahead(tournament_id: str, command_for: CommandFor) -> Iterator[Decis
 def _decide(tournament_id: str, command_for: CommandFor) -> Decision | None:
     """None while an earlier decision is half written."""
     with reading():
-        head, now = store.read(TOURNAMENTS, tournament_id), timezone.now()
+        head, now = store.read(TOURNAMENTS, tournament_id), clock.now()
         if backlog.streams([tournament_id]):
             return None
         before = head.state.copy()

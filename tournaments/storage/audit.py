@@ -9,7 +9,7 @@ from duels.projections import DUELS
 from duels.rules import events as duel_events
 from ledger.kinds import Finding
 from ledger.models import Event
-from tournaments.rules import events
+from tournaments.rules import check_in, events
 from tournaments.rules import match as match_rules
 from tournaments.rules.match import Match
 
@@ -17,6 +17,10 @@ DUELS_PER_QUERY = 500
 
 
 def audit(history: Sequence[events.Event], times: Sequence[datetime]) -> Finding | None:
+    return check_in.audit(history, times) or _audit_results(history)
+
+
+def _audit_results(history: Sequence[events.Event]) -> Finding | None:
     """The first recorded result that is not the one in the duel's own ledger."""
     created = history[0]
     assert isinstance(created, events.TournamentCreated)

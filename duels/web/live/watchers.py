@@ -5,13 +5,12 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from django.utils import timezone
-
 from duels.web.live.feeds import Feed, feed_for
 from duels.web.live.paging import Pager, Pages
 from duels.web.live.reader import Reading
 from duels.web.live.sources import Ping, Subject, event
 from duels.web.live.views import Watch
+from ledger import clock
 
 PING_SECONDS = 15
 
@@ -102,4 +101,4 @@ class Watcher:
 
 def _ping() -> bytes:
     """In whole seconds, which cannot show how busy the process is. Older clients look for the comment."""
-    return b": still here\n\n" + event("ping", Ping(timezone.now().replace(microsecond=0))).text
+    return b": still here\n\n" + event("ping", Ping(clock.now().replace(microsecond=0))).text

@@ -84,30 +84,12 @@ def timed_out(ada, bob):
     return duel
 
 
-def test_a_timeout_across_an_outage_is_unrated_even_before_the_sweep_is_back(clock, ada, bob):
-    duel = timed_out(ada, bob)
-    clock.shift(900)
-    bob.act(duel, "leave", expect="game_over")
-    assert (ada.get(f"/duels/{duel}")["rated"], ada.get("/me")["wins"]) == (False, 1)
-
-
 def test_declaring_an_outage_takes_back_the_rating_of_a_timeout(clock, ada, bob):
     timed_out(ada, bob)
     wait(clock, 900)
     assert bob.get("/me")["rating"] < 1_500
     duelctl("outage", "declare", "--from", "2027-01-08T19:10Z", "--reason", "Router down")
     assert (bob.get("/me")["rating"], bob.get("/me")["losses"]) == (1_500, 1)
-
-
-def test_a_timeout_early_in_a_gap_is_unrated_once_the_gap_proves_an_outage(clock, ada, bob):
-    duel = timed_out(ada, bob)
-    wait(clock, 890)
-    clock.shift(10)
-    bob.act(duel, "leave", expect="game_over")
-    assert bob.get("/me")["rating"] < 1_500
-    clock.shift(60)
-    work()
-    assert bob.get("/me")["rating"] == 1_500
 
 
 def test_the_last_of_a_history_are_the_same_as_in_the_whole(clock, ada, bob):

@@ -82,6 +82,11 @@ class Table:
         self.now += timedelta(seconds=seconds)
         self._apply(referee.decide(self.duel, c.EndOverdue(excused), self.now, self.seed))
 
+    def give_back(self, *gaps):
+        events = referee.decide(self.duel, c.GiveBack(gaps), self.now, self.seed)
+        self._apply(events)
+        return events
+
     def play(self, player, rng):
         self.do(c.Start(player))
         while not (game := self.duel.game_of(player)).end:

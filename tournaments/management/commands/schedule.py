@@ -6,10 +6,10 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.core.management.base import CommandError, CommandParser
-from django.utils import timezone
 
 from duels import wording
 from duels.management.base import DuelsCommand
+from ledger import clock
 from ledger.management.base import table
 from tournaments import selectors, shapes
 from tournaments.management import arguments
@@ -97,7 +97,7 @@ class Command(DuelsCommand):
         if not 1 <= count <= MAX_COUNT:
             raise CommandError(f"--count must be from 1 to {MAX_COUNT:,}.")
         timetable = selectors.schedule(id).timetable
-        slots = list(islice(next_starts(timetable, present_runs([id])[id], after or timezone.now()), count))
+        slots = list(islice(next_starts(timetable, present_runs([id])[id], after or clock.now()), count))
         local = [
             (wording.when(slot.astimezone(ZoneInfo(timetable.timezone))), wording.when(slot))
             for slot in slots
