@@ -11,12 +11,14 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from email.utils import format_datetime
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.core.signals import request_started
 
 from config.environment import DEFAULT_PORT
+from ledger import clock
 
 SUPERVISED = "DUELS_SUPERVISED"
 STOP_SECONDS = 5
@@ -65,6 +67,12 @@ def run_web(listener: socket.socket) -> None:
     from duels.web.live.hub import hub
 
     class Server(uvicorn.Server):
+        async def on_tick(self, counter: int) -> bool:
+            """Pages set their countdowns by the Date header, so it follows the site's clock."""
+            must_stop = await super().on_tick(counter)
+            self.server_state.default_headers = [(b"date", format_datetime(clock.now(), True).encode())]
+            return must_stop
+
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             """uvicorn waits for every answer to end, which a stream never does by itself."""
             hub.close()

@@ -9,12 +9,13 @@ from django.db import transaction
 
 from duels.admin import sentences
 from duels.logbook.models import LogEntry
+from duels.models import Outage
 from duels.players import accounts
 from duels.players.models import Player
 from ledger.verify import verify
 from tests.api import Api
 from tests.console.operator import about, text_of, writing_nothing
-from tests.tournaments.evening import Evening, wait, work
+from tests.tournaments.evening import Evening, freeze, wait, work
 from tests.tournaments.rules.hall import KNOCKOUT, SWISS
 from tournaments.models import Schedule
 from tournaments.services import entries, rulings, schedules
@@ -318,6 +319,14 @@ def declare_an_outage(olga, clock):
     ]
     fields = {"since": "2027-01-08T19:00", "until": "2027-01-08T19:02", "cascade": "on"}
     return Case("duels/outage/add", fields, says, lambda: cup.get()["status"] == "running")
+
+
+@case
+def withdraw_an_outage(olga, clock):
+    freeze(clock, 100)
+    says = ["Time that was given back for it stays given, and duels that it voided stay voided."]
+    path = f"duels/outage/{Outage.objects.get().pk}/decide/withdraw"
+    return Case(path, {}, says, lambda: not Outage.objects.exists())
 
 
 @case

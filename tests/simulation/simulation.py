@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from duels.players.models import Player
 from duels.rules.settings import Rules
-from duels.services import bots, chores, clocks, seeds
+from duels.services import bots, chores, clocks, seeds, uptime
 from ledger import guards
 from tests.simulation import invariants, operators, players
 from tests.simulation.faults import Crash, Saboteur
@@ -164,6 +164,7 @@ def _world(seed):
         enter(override_settings(**SETTINGS))
         enter(patch.multiple(secrets, choice=secret.choice, token_bytes=secret.randbytes))
         enter(patch.object(chores, "logger", _Unforgiving("chores")))
+        enter(patch.object(uptime.logger, "disabled", True))  # or hundreds of gaps would bury a failure
         for module in (bots, clocks, progress, schedules):
             for chore in (value for value in vars(module).values() if isinstance(value, chores.Chore)):
                 enter(patch.object(chore, "_retry_at", {}))

@@ -19,7 +19,7 @@ from tests.simulation.faults import Crash, LostAnswer
 from tests.simulation.history import History
 from tournaments.services import progress, schedules
 
-PEOPLE, CREW = 8, 2
+PEOPLE, CREW = 8, 6
 BEAT_SECONDS = 4
 WORKERS = {
     "sweep": clocks.sweep,
