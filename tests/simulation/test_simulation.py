@@ -10,6 +10,7 @@ from duels import visibility
 from duels.rules import referee
 from duels.services import games, outages
 from ledger import store
+from tests.simulation import operators
 from tests.simulation.simulation import Failure, simulate
 
 pytestmark = pytest.mark.usefixtures("committing_db")
@@ -80,5 +81,6 @@ def test_it_catches_time_that_is_not_given_back(monkeypatch):
 
 
 def test_it_catches_an_outage_that_is_not_excused(monkeypatch):
+    monkeypatch.setitem(operators.WEIGHTS, operators.declare_outage, 10)
     monkeypatch.setattr(outages, "overlap", lambda clocks: False)
     caught("a clock ran out across an outage")
