@@ -74,6 +74,16 @@ def test_stored_rows_and_memory_decide_the_same_events(format, players, monkeypa
         assert projection.stored(["t"])["t"] == projection.rows(hall.t)
 
 
+def test_stored_rows_follow_a_new_qualifier_and_a_late_disqualification():
+    hall = StoredHall(8, LEAGUE | {"groups": 2, "advance": 2}, DOUBLE).play_out()
+    hall.rule(hall.matches(stage=1, players=(4, 5))[0], 5, cascade=True)
+    hall.play_out().disqualify(4)
+    hall.disqualify(1)
+    assert {e.StageReseeded, e.StageReranked} <= set(map(type, hall.events))
+    for projection in TOURNAMENTS.projections:
+        assert projection.stored(["t"])["t"] == projection.rows(hall.t)
+
+
 def entered(players, *stages):
     id = setup.create(fields={"name": "Open", "stages": list(stages), "seeding": "entry"}, by=None)
     field = accounts.create_players(usernames=[f"{id}{number}" for number in range(players)])

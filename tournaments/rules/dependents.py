@@ -14,6 +14,7 @@ from tournaments.rules.tournament import Stage, Tournament
 
 CLOSED = "The account was closed."
 Slots = list[PlayerId | None]  # a knockout's first round, from the top of the bracket down
+Moves = dict[tuple[str, int], PlayerId | None]  # who is to take each match's place
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,21 @@ class Undoing:
 
     def change(self, desk: Desk, stage: int, change: Callable[[Desk], None]) -> None:
         """Make a change to a stage. A closed one opens again only if what followed it cannot stand."""
-        if desk.state.stages[stage - 1].is_closed and desk.state.status != "cancelled":
-            if self._change_while_closed(desk, stage, change):
-                return
-            self._reopen(desk, stage)
-        change(desk)
+        if not (desk.state.stages[stage - 1].is_closed and self._change_while_closed(desk, stage, change)):
+            self.reopen(desk, stage)
+            change(desk)
+
+    def reopen(self, desk: Desk, stage: int) -> None:
+        """If it is closed. Every later stage goes."""
+        t = desk.state
+        if not t.stages[stage - 1].is_closed:
+            return
+        for match in [match for later in t.stages[stage:] for match in t.matches_of(later)]:
+            self._strike(desk, match)
+        desk.emit(e.StageReopened(stage))
+        # A ban withdraws a player only from the tournaments that are unfinished at the time.
+        banned = [p for p in sorted(desk.banned) if t.entries[p].status in ("entered", "absent")]
+        desk.emit(*(e.PlayerWithdrew(player, Note(CLOSED, self.note.by)) for player in banned))
 
     def empty_places_fed_by(self, desk: Desk, match: Match) -> None:
         for later, fed in _fed_by(desk.state, match):
@@ -51,7 +62,10 @@ class Undoing:
         trial = Desk(played, desk.now, desk.started_duels)
         change(trial)
         absence.reinstate(trial)
-        if _needs_more_play(played, trial.state):
+        # Matches are numbered in a run, so one can be removed only from the last stage.
+        if _needs_more_play(played, trial.state) or (
+            went_on and trial.state.match_count < played.match_count
+        ):
             return False
         seeds = places.next_field(trial.state)
         if not went_on and seeds:
@@ -69,24 +83,12 @@ class Undoing:
             places.finish(desk)
         return True
 
-    def _reseed(
-        self, desk: Desk, stage: int, seeds: Sequence[PlayerId], moves: dict[tuple[str, int], PlayerId | None]
-    ) -> None:
-        if desk.state.stages[stage - 1].is_closed:
-            self._reopen(desk, stage)
+    def _reseed(self, desk: Desk, stage: int, seeds: Sequence[PlayerId], moves: Moves) -> None:
+        self.reopen(desk, stage)
         for key, place in moves:
             self.empty_place(desk, key, place)
         desk.emit(e.StageReseeded(stage, tuple(seeds)))
         desk.emit(*(e.PlaceFilled(key, place, player) for (key, place), player in moves.items()))
-
-    def _reopen(self, desk: Desk, stage: int) -> None:
-        t = desk.state
-        for match in [match for later in t.stages[stage:] for match in t.matches_of(later)]:
-            self._strike(desk, match)
-        desk.emit(e.StageReopened(stage))
-        # A ban withdraws a player only from the tournaments that are unfinished at the time.
-        banned = [p for p in sorted(desk.banned) if t.entries[p].status in ("entered", "absent")]
-        desk.emit(*(e.PlayerWithdrew(player, Note(CLOSED, self.note.by)) for player in banned))
 
     def _strike(self, desk: Desk, match: Match) -> None:
         is_played = any(result.scores != (None, None) for result in match.results)
@@ -120,9 +122,7 @@ def _needs_more_play(before: Tournament, after: Tournament) -> bool:
     return format.is_complete(before) and not format.is_complete(after)
 
 
-def _moves(
-    t: Tournament, stage: Stage, seeds: Sequence[PlayerId]
-) -> dict[tuple[str, int], PlayerId | None] | None:
+def _moves(t: Tournament, stage: Stage, seeds: Sequence[PlayerId]) -> Moves | None:
     """Who goes where for the stage to be as these seeds draw it, or None if it must be laid out afresh."""
     if len(seeds) != stage.size:
         return None

@@ -1,7 +1,6 @@
 """Operators overruling play: naming a winner, voiding duels, and putting back a player who had left."""
 
 from collections.abc import Collection
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -73,20 +72,23 @@ def _void(desk: Desk, duels: Collection[str], undoing: Undoing) -> None:
     for key in [match.key for match in reversed(t.matches_given(doomed))]:
         match = t.matches[key]
         if struck := [duel for duel in match.counting_duels if duel in doomed]:
-            undoing.change(desk, match.stage, partial(_strike, match=match, duels=struck, undoing=undoing))
+            _void_in_match(desk, match, struck, undoing)
     _reinstate_absentees(desk)
 
 
-def _strike(desk: Desk, match: Match, duels: Collection[str], undoing: Undoing) -> None:
+def _void_in_match(desk: Desk, match: Match, duels: Collection[str], undoing: Undoing) -> None:
     t, plan = desk.state, desk.state.stages[match.stage - 1].plan
+    strikes = [e.DuelStruck(match.key, duel, undoing.note) for duel in duels]
     without = replace(match, results=tuple(result for result in match.results if result.duel not in duels))
     decided = match.decided_by not in (None, "ruling") and verdict(match, plan)
-    reopens = decided and decided != verdict(without, plan) and t.status != "cancelled"
-    if reopens:
+    if t.status == "cancelled":
+        desk.emit(*strikes)
+    elif decided and decided != verdict(without, plan):
+        undoing.reopen(desk, match.stage)
         undoing.empty_places_fed_by(desk, match)
-    desk.emit(*(e.DuelStruck(match.key, duel, undoing.note) for duel in duels))
-    if reopens:
-        desk.emit(e.MatchReopened(match.key))
+        desk.emit(*strikes, e.MatchReopened(match.key))
+    else:  # the match stands, but its scores counted in a tie-break
+        undoing.change(desk, match.stage, lambda desk: desk.emit(*strikes))
 
 
 def reinstate(desk: Desk, command: c.Reinstate) -> None:

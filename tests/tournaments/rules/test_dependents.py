@@ -78,6 +78,14 @@ def test_a_void_that_leaves_its_match_decided_undoes_nothing():
     assert (hall.t.champion, between(hall, 1, 2)) == (1, final)
 
 
+def test_a_ruling_can_take_away_the_reset_of_a_qualifier():
+    hall = Hall(2, DOUBLE | {"advance": 2}, KNOCKOUT)
+    for winner in (1, 2, 1):
+        hall.win(winner)
+    hall.rule(hall.matches(stage=1, bracket="final")[0], 1, cascade=True)
+    assert [match.position for match in hall.play_out().matches()] == [0, 1, 2]
+
+
 def way_to_the_final(hall):
     """The second stage's draw, without regard to which half of anything is written first."""
     parts = [frozenset(m.players) for m in hall.matches(stage=2, bracket="winners", round=1)]
