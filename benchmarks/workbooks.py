@@ -24,6 +24,12 @@ def main():
     shapes = {shape: make for shape, (make, _) in odd_workbooks.REFUSED.items()} | odd_workbooks.READ
     for shape, make in shapes.items():
         measure(report, shape, make(), seconds=2, megabytes=100)
+    rules = '<dataValidation sqref="C1"/>' * 99_000
+    measure(
+        report,
+        "just within the limits",
+        odd_workbooks.book(after=f"<dataValidations>{rules}</dataValidations>"),
+    )
     players = ((f"player{n}", n, f"player{n}@example.org") for n in range(1, FIELD + 1))
     measure(report, f"{FIELD:,} players", xlsx([("username", "seed", "email"), *players]))
     report.finish()

@@ -50,6 +50,10 @@ def numbers(count):
     return "".join(f"<c><v>{number}</v></c>" for number in range(count))
 
 
+def attributes(count):
+    return " ".join(f'a{number}=""' for number in range(count))
+
+
 # Each with a part of its refusal.
 REFUSED = {
     "3.9 million empty cells in a row": (
@@ -73,6 +77,7 @@ REFUSED = {
         lambda: book(after="<mergeCells>" + '<mergeCell ref="C1:D1"/>' * 150_000 + "</mergeCells>"),
         "too much formatting",
     ),
+    "attributes": (lambda: book(f"<row {attributes(1_000)}/>" * 1_000), "empty or repeated"),
     "a long cell": (lambda: book(row("x" * 10_000_000)), "far too long"),
     "many parts": (lambda: with_parts(book(), {f"p{n}": "" for n in range(2_000)}), "over 1,000 sheets"),
     "many sheets in one part": (sheets_of_one_part, "not a readable xlsx"),

@@ -22,6 +22,7 @@ MAX_TAGS_AT_ONCE = 100_000  # in one row, one string, or what has neither: the p
 # Parsing takes its time by the tag. A part may have as many as both its values and its packed size explain.
 TAGS_PER_VALUE, TAGS_PER_PACKED_BYTE = 16, 4
 SPARE_TAGS = 200_000  # beyond those, in the whole workbook
+ATTRIBUTES_PER_TAG = 4  # more than this on average, and they are counted in place of the tags
 EXCEL_ROWS = 2**20
 _READINGS = 3  # of a sheet: for its size, its header and its rows
 _HOLDS_CELLS = r"(?i)sheet[^/]*\.xml$|sharedStrings"
@@ -79,7 +80,8 @@ class _WeighedArchive(zipfile.ZipFile):
     def _weigh(self, xml: bytes, packed_bytes: int) -> None:
         values = sum(map(xml.count, (b"</v>", b"</t>"))) + sum(map(xml.count, (b":v>", b":t>"))) // 2
         explained = min(TAGS_PER_VALUE * values, TAGS_PER_PACKED_BYTE * packed_bytes)
-        self._spare_tags -= max(0, xml.count(b"<") - explained)
+        tags = max(xml.count(b"<"), xml.count(b"=") // ATTRIBUTES_PER_TAG)
+        self._spare_tags -= max(0, tags - explained)
         if self._spare_tags < 0:
             raise self._too_large("has too many empty or repeated cells, rows or styles")
         starts = [0, *(found.start() for found in _ROW_OR_STRING.finditer(xml)), len(xml)]
