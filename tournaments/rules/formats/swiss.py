@@ -1,7 +1,6 @@
 """Swiss: a fixed number of rounds, each between players with like scores who have not met."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 
 from msgspec.structs import replace
 
@@ -19,7 +18,6 @@ from tournaments.rules.state import Order, StageLine, Tournament
 # 20 rounds, each player is still new to half the others, and then a full pairing always exists (Dirac).
 BLOCK = 128
 SMALLEST_BLOCK = 40
-MOST_PAIRINGS = 1_000  # that are compared when the closest one is a dead end. Ten players have 945 in all
 
 
 def rounds(plan: StagePlan, players: int) -> int:
@@ -63,8 +61,9 @@ def next_round(t: Tournament) -> list[e.MatchMade]:
         to_come = min(t.stage.rounds - round, min(map(len, _unmet(ranked)), default=0) - 1)
     for byes in _bye_candidates(t, ranked):
         for rounds_after in range(to_come, -1, -1):
+            search = lookahead.Lookahead()
             for bye in byes:
-                if pairs := _pair_leaving(rounds_after, ranked, bye):
+                if pairs := _pair_leaving(rounds_after, ranked, bye, search):
                     return _round(t.stage.number, round, pairs if bye is None else [*pairs, (bye, None)])
     return []
 
@@ -78,20 +77,21 @@ def _bye_candidates(t: Tournament, ranked: Sequence[StageLine]) -> list[Sequence
     return [[p for p in candidates if p not in missed], [p for p in candidates if p in missed]]
 
 
-def _pair_leaving(rounds: int, ranked: Sequence[StageLine], bye: PlayerId | None) -> list[e.Pair]:
+def _pair_leaving(
+    rounds: int, ranked: Sequence[StageLine], bye: PlayerId | None, search: lookahead.Lookahead
+) -> list[e.Pair]:
     """The closest pairing after which that many more rounds can be paired."""
     closest = _pair([kept for kept in ranked if kept.line.player != bye])
     if not rounds or not closest:
         return closest
     players: list[PlayerId | None] = [kept.line.player for kept in ranked]
     number = {player: index for index, player in enumerate([*players, None])}
-    unmet, search = _unmet(ranked), lookahead.Lookahead()
+    unmet = _unmet(ranked)
     if bye is not None:
         unmet = lookahead.after([(number[bye], number[None])], unmet)
     if search.has_room_for(rounds, lookahead.after(((number[a], number[b]) for a, b in closest), unmet)):
         return closest
-    search = lookahead.Lookahead()
-    others = islice(search.pairings(unmet, frozenset(number[p] for p in players if p != bye)), MOST_PAIRINGS)
+    others = search.pairings(unmet, (number[p] for p in players if p != bye))
     halves = [kept.line.halves for kept in ranked]
     for pairing in sorted(others, key=lambda pairs: sum((halves[i] - halves[j]) ** 2 for i, j in pairs)):
         if search.has_room_for(rounds, lookahead.after(pairing, unmet)):
