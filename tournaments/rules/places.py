@@ -37,9 +37,12 @@ def went_on(t: Tournament, stage: int) -> Sequence[PlayerId]:
 
 
 def closing_table(t: Tournament, first: Iterable[PlayerId]) -> tuple[e.Line, ...]:
-    """In each group `first` go to the top, past anyone who has left, and the disqualified to the bottom."""
-    tiers = dict.fromkeys(first, -1) | dict.fromkeys(_disqualified(t), 1)
-    table = sorted(standings.table(t, t.stage), key=lambda line: (tiers.get(line.player, 0), line.rank))
+    """In each group `first` go to the top. Last come those who left unplayed, and then the disqualified."""
+    table = list(standings.table(t, t.stage))
+    unplayed = set() if t.stage.plan.is_knockout else standings.who_never_played(t, t.stage, table)
+    gone, disqualified = unplayed.difference(t.still_in(unplayed)), _disqualified(t)
+    tiers = dict.fromkeys(gone, 1) | dict.fromkeys(first, -1) | dict.fromkeys(disqualified, 2)
+    table.sort(key=lambda line: (tiers.get(line.player, 0), line.rank))
     sizes, counted = Counter(line.group for line in table), Counter[int | None]()
     ranks: dict[object, int] = {}
     closing = []
@@ -47,7 +50,7 @@ def closing_table(t: Tournament, first: Iterable[PlayerId]) -> tuple[e.Line, ...
         tier = tiers.get(line.player, 0)
         counted[line.group] += 1
         rank = ranks.setdefault((line.group, tier, line.rank), counted[line.group])
-        closing.append(replace(line, rank=sizes[line.group] if tier > 0 else rank))
+        closing.append(replace(line, rank=sizes[line.group] if line.player in disqualified else rank))
     if t.stage.group_count > 1:
         order = t.stage.plan.format_rules.order
         closing.sort(key=lambda line: (tiers.get(line.player, 0), order(line)))

@@ -39,7 +39,7 @@ def next_seeds(t: Tournament) -> list[PlayerId]:
     out = {player for match in knockout if not match.winner for player in match.no_shows}
     going_on = set(t.still_in(stage.seeds)) - out
     best_first = [line for line in table(t, stage) if line.player in going_on]
-    idle = _who_never_played(t, stage, best_first)
+    idle = who_never_played(t, stage, best_first)
     best_first.sort(key=lambda line: line.player in idle)
     if stage.group_count < 2:
         return [line.player for line in best_first[: stage.plan.advance]]
@@ -53,7 +53,7 @@ def next_seeds(t: Tournament) -> list[PlayerId]:
     return kept_apart(seeds, [[line.player for line in group] for group in qualified])
 
 
-def _who_never_played(t: Tournament, stage: Stage, found: Iterable[Line]) -> set[PlayerId]:
+def who_never_played(t: Tournament, stage: Stage, found: Iterable[Line]) -> set[PlayerId]:
     """Points from a ruling count as play. So does a bye through a knockout, which is its seeding's due."""
     idle = {x.player for x in found if not x.scores and (x.losses or not stage.plan.is_knockout)}
     theirs = t.matches_named(key for kept in t.lines_of(idle, stage.number).values() for key in kept.matches)

@@ -1,5 +1,6 @@
 """Someone who has left wins nothing by forfeit in a round that had not opened."""
 
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -7,13 +8,35 @@ import pytest
 from tests.tournaments.rules.hall import DOUBLE, KNOCKOUT, LEAGUE, NOTE, SWISS, Hall, without
 from tournaments.rules import commands as c
 
+GROUPS = LEAGUE | {"groups": 2}
+
 
 def test_withdrawing_after_ones_group_mates_earns_no_wins_from_later_rounds():
-    hall = Hall(8, LEAGUE | {"groups": 2})
+    hall = Hall(8, GROUPS)
     for player in (1, 4, 5):
         hall.withdraw(player)
     wins = {player: line.wins for player, line in hall.play_out().table().items()}
     assert [wins[player] for player in (1, 4, 5, 8)] == [0, 0, 1, 3]  # 4 left during the round against 5
+
+
+@pytest.mark.parametrize("stages", [[GROUPS], [GROUPS | {"advance": 2}, KNOCKOUT]])
+@pytest.mark.parametrize("leavers", list(permutations((1, 4, 5))))
+def test_those_who_left_before_any_play_rank_below_all_who_stayed(stages, leavers):
+    hall = Hall(8, *stages)
+    for player in leavers:
+        hall.withdraw(player)
+    assert set(list(hall.play_out().ranks)[-3:]) == {1, 4, 5}
+
+
+@pytest.mark.parametrize("stage", [KNOCKOUT, DOUBLE, LEAGUE, SWISS])
+def test_reinstating_gives_back_a_forfeit_that_was_taken_back(stage):
+    hall = Hall(8, stage | {"break_seconds": 60})
+    hall.play_round()
+    match = next(m for m in hall.matches(round=2) if len(m.seated) == 2)
+    for player in match.players:
+        hall.withdraw(player)
+    hall.do(c.Reinstate(match.players[1], NOTE))
+    assert hall.t.matches[match.key].winner == match.players[1]
 
 
 def test_one_who_stays_has_their_forfeits_at_once():
