@@ -28,17 +28,6 @@ def test_those_who_left_before_any_play_rank_below_all_who_stayed(stages, leaver
     assert set(list(hall.play_out().ranks)[-3:]) == {1, 4, 5}
 
 
-@pytest.mark.parametrize("stage", [KNOCKOUT, DOUBLE, LEAGUE, SWISS])
-def test_reinstating_gives_back_a_forfeit_that_was_taken_back(stage):
-    hall = Hall(8, stage | {"break_seconds": 60})
-    hall.play_round()
-    match = next(m for m in hall.matches(round=2) if len(m.seated) == 2)
-    for player in match.players:
-        hall.withdraw(player)
-    hall.do(c.Reinstate(match.players[1], NOTE))
-    assert hall.t.matches[match.key].winner == match.players[1]
-
-
 def test_one_who_stays_has_their_forfeits_at_once():
     hall = Hall(4, LEAGUE)
     hall.withdraw(1)
@@ -68,7 +57,7 @@ def test_one_who_is_put_out_for_no_shows_loses_a_later_forfeit_and_gets_it_back_
 
 
 @pytest.mark.parametrize("stage", [KNOCKOUT, DOUBLE, LEAGUE, SWISS])
-def test_two_opponents_who_leave_during_the_break_both_lose(stage):
+def test_two_opponents_who_leave_during_the_break_both_lose_unless_one_is_reinstated(stage):
     hall = Hall(8, stage | {"break_seconds": 60})
     hall.play_round()
     match = next(m for m in hall.matches(round=2) if len(m.seated) == 2)
@@ -76,6 +65,8 @@ def test_two_opponents_who_leave_during_the_break_both_lose(stage):
         hall.withdraw(player)
     assert (hall.t.matches[match.key].decided_by, hall.t.matches[match.key].winner) == ("forfeit", None)
     assert not any(set(later.players) & set(match.players) for later in hall.t.unfinished())
+    hall.do(c.Reinstate(match.players[1], NOTE))
+    assert hall.t.matches[match.key].winner == match.players[1]
 
 
 @pytest.mark.parametrize("stage", [KNOCKOUT, DOUBLE, LEAGUE, LEAGUE | {"groups": 3, "legs": 2}, SWISS])
