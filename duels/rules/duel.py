@@ -81,6 +81,13 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return [player for player in self.players if not self.game_of(player)]
 
     @property
+    def running_clocks(self) -> tuple[Span | None, ...]:
+        """The start window, the game's clock, its grace and the invitation, each if it is running."""
+        game = self.running_game
+        held = Span(self.opened_at, self.invitation.until) if self.invitation else None
+        return self.window, game.clock if game else None, game.away if game else None, held
+
+    @property
     def deadlines(self) -> list[datetime]:
         game = self.running_game
         times = (

@@ -192,13 +192,7 @@ class _Referee(Draft[Duel, e.Event]):
 
     def give_back(self, give: c.GiveBack) -> None:
         for gap in gaps.owed(give.gaps, self.state.resumed_at, self.now):
-            duel, game = self.state, self.state.running_game
-            clocks = (
-                gaps.resumed(duel.window, gap),
-                gaps.resumed(game.clock if game else None, gap),
-                gaps.resumed(game.away if game else None, gap),
-                gaps.resumed(Span(duel.opened_at, duel.invitation.until) if duel.invitation else None, gap),
-            )
+            clocks = [gaps.resumed(clock, gap) for clock in self.state.running_clocks]
             if any(clocks):
                 self.emit(e.TimeGivenBack(gap, *clocks))
 

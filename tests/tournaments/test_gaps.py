@@ -247,6 +247,15 @@ def test_a_clock_stepped_forward_and_back_leaves_nothing_in_the_future(clock, ol
     assert game(bob, duel)["seconds_left"] == 900
 
 
+def test_a_duel_that_opened_while_the_clock_was_ahead_gets_later_gaps_too(clock, ada, bob):
+    freeze(clock, 3_600)
+    duel = ada.open(against=bob)
+    clock.shift(-3_600)
+    ada.start(duel)
+    freeze(clock, 100)
+    assert game(ada, duel)["seconds_left"] == 900
+
+
 def test_withdrawing_a_recorded_outage_takes_back_no_time(clock, ada, bob):
     ada.start(duel := ada.open(against=bob))
     freeze(clock, 100)
