@@ -105,6 +105,8 @@ class History:
         wait(self.clock, 601)
         rulings.pause(**on)
         rulings.resume(**on)
+        entries.withdraw(player=self.bob.player, **on)
+        entries.reinstate(player=self.bob.player, **on)
         entries.withdraw(player=self.zoe.player, **on)
         rulings.cancel(**on)
         cup = self.cup(self.people[:2])

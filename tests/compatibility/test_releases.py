@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from ledger.kinds import KINDS
 from tests import api
 from tests.compatibility import commands
 from tests.compatibility.make_fixtures import FIXTURES
@@ -47,6 +48,16 @@ def assert_log_has_the_ruling(site):
 
 def test_this_version_has_a_set_of_fixtures():
     assert (FIXTURES / version("blackjack-duels")).is_dir(), "Run python -m tests.compatibility.make_fixtures"
+
+
+def test_no_released_type_of_event_has_changed(release):
+    """Not even by a new field: each event is written today exactly as it was saved."""
+    codecs = {type: kind.codec for kind in KINDS.values() for type in kind.codec.types}
+    with gzip.open(release / "backup.jsonl.gz") as file:
+        events = [line for line in map(json.loads, file) if line.get("is") == "event"]
+    assert events
+    for type, data in ((event["type"], event["data"]) for event in events):
+        assert codecs[type].encode(codecs[type].decode(type, data)) == (type, data)
 
 
 @pytest.mark.server

@@ -100,11 +100,15 @@ class TournamentResumed(Event, frozen=True):
 
 
 class TournamentFinished(Event, frozen=True):
-    """It comes again if a later decision changes any of this. No place is better than `best_place`."""
+    champion: PlayerId | None
+
+
+class PlacesDecided(Event, frozen=True):
+    """At the end if the tables do not say it all, and whenever a later decision changes any of this."""
 
     champion: PlayerId | None
-    ranked_last: tuple[PlayerId, ...] = ()
-    best_place: int = 1
+    ranked_last: tuple[PlayerId, ...]
+    best_place: int  # that anyone has
 
 
 class TournamentCancelled(Event, frozen=True):
@@ -158,10 +162,16 @@ class PlayerFoundAbsent(Event, frozen=True):
 
 
 class PlayerReinstated(Event, frozen=True):
-    """By an operator, or because one of those no-shows no longer stands."""
+    """One of those no-shows no longer stands."""
 
     player: PlayerId
-    note: Note = Note("One of their no-shows no longer stands.")
+
+
+class PlayerPutBack(Event, frozen=True):
+    """An operator has reinstated them, whatever had put them out."""
+
+    player: PlayerId
+    note: Note
 
 
 # Stages

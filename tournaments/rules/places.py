@@ -81,9 +81,11 @@ def finish(desk: Desk) -> None:
     if played.stage.group_count < 2:  # otherwise these are places in a group
         table = tuple(replace(line, rank=max(line.rank, best_place)) for line in table)
     _close(desk, deciding, table)
-    ending = (champion, _furthest_first(t, disqualified), best_place)
-    if t.status != "finished" or ending != (t.champion, t.ranked_last, t.best_place):
-        desk.emit(e.TournamentFinished(*ending))
+    if t.status != "finished":
+        desk.emit(e.TournamentFinished(champion))
+    decided = e.PlacesDecided(champion, _furthest_first(t, disqualified), best_place)
+    if decided != e.PlacesDecided(t.champion, t.ranked_last, t.best_place):
+        desk.emit(decided)
 
 
 def _close(desk: Desk, number: int, table: tuple[e.Line, ...]) -> None:

@@ -100,12 +100,12 @@ def reinstate(desk: Desk, command: c.Reinstate) -> None:
     desk.require(*NOT_CANCELLED, to="reinstate a player")
 
     def put_back(desk: Desk) -> None:
-        desk.emit(e.PlayerReinstated(player, command.note))
+        desk.emit(e.PlayerPutBack(player, command.note))
         _undo_forfeits(desk, player, undoing)
 
     if t.status == "open":
         require_room(t, 1)
-        desk.emit(e.PlayerReinstated(player, command.note))
+        desk.emit(e.PlayerPutBack(player, command.note))
     elif line := t.last_line_of(player):
         undoing.change(desk, line.stage, put_back)
         _reinstate_absentees(desk)

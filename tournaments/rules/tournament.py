@@ -78,6 +78,7 @@ _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
     e.PlayerDisqualified: "disqualified",
     e.PlayerFoundAbsent: "absent",
     e.PlayerReinstated: "entered",
+    e.PlayerPutBack: "entered",
 }
 
 
@@ -95,6 +96,7 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
             | e.PlayerDisqualified(player)
             | e.PlayerFoundAbsent(player)
             | e.PlayerReinstated(player)
+            | e.PlayerPutBack(player)
         ):
             status = _ENTRY_STATUS_AFTER[type(event)]
             t.entered += (status == "entered") - t.is_in(player)
@@ -169,7 +171,8 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.status, t.paused_at = "running", None
         case e.TournamentFinished():
             t.status, t.champion = "finished", event.champion
-            t.ranked_last, t.best_place = event.ranked_last, event.best_place
+        case e.PlacesDecided():
+            t.champion, t.ranked_last, t.best_place = event.champion, event.ranked_last, event.best_place
         case e.TournamentCancelled():
             t.status, t.cancellation = "cancelled", event.note
         case e.OutageDeclared():

@@ -112,7 +112,7 @@ class _Narrator:
                 yield f"{_who(event.player)} is disqualified, and cannot enter again."
             case e.PlayerFoundAbsent():
                 yield f"{_who(event.player)} is withdrawn for two no-shows in a row."
-            case e.PlayerReinstated():
+            case e.PlayerReinstated() | e.PlayerPutBack():
                 yield f"{_who(event.player)} is back in the tournament."
 
     def _entry_details(self, player: int) -> str:
@@ -153,7 +153,7 @@ class _Narrator:
             case e.TournamentCancelled():
                 yield "The tournament is cancelled, with no champion. This cannot be undone."
                 yield from ["Every duel of it that is not over is voided."] if t.is_under_way else []
-            case e.TournamentFinished() if t.status == "finished":
+            case e.PlacesDecided():
                 yield from self._of_new_places(event)
             case e.TournamentFinished():
                 yield f"The tournament ends, with {_who(event.champion)} as champion."
@@ -174,7 +174,7 @@ class _Narrator:
                 yield f"Stage {event.stage} is open again{later}."
                 yield from [f"{_who(t.champion)} is no longer the champion."] if t.champion else []
 
-    def _of_new_places(self, event: e.TournamentFinished) -> Iterator[str]:
+    def _of_new_places(self, event: e.PlacesDecided) -> Iterator[str]:
         for player in event.ranked_last:
             if player not in self.t.ranked_last:
                 yield f"{_who(player)} is ranked last, and those who were below move up."
