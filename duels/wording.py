@@ -1,10 +1,15 @@
 """Times and durations as operators read them, in the admin, the log and the terminal."""
 
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 
 def when(moment: datetime | None) -> str:
     return f"{moment:%a %Y-%m-%d %H:%M %Z}" if moment else ""
+
+
+def when_in(zone: str, moment: datetime) -> str:
+    return when(moment.astimezone(ZoneInfo(zone)))
 
 
 def duration(seconds: int) -> str:

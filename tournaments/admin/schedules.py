@@ -3,7 +3,7 @@ import re
 from datetime import date, time
 from functools import partial
 from typing import Any, ClassVar
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import available_timezones
 
 from django import forms
 from django.contrib import admin
@@ -159,4 +159,4 @@ class ScheduleAdmin(ConsoleAdmin):
 
 
 def _local(schedule: shapes.Schedule) -> list[str]:
-    return [wording.when(start.astimezone(ZoneInfo(schedule.timezone))) for start in schedule.next]
+    return [wording.when_in(schedule.timezone, start) for start in schedule.next]

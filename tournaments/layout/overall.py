@@ -62,7 +62,7 @@ def _rounds_reached(t: Tournament, stage: Stage, lines: Mapping[int, StageLine])
 def _places_in_table(
     t: Tournament, stage: Stage, lines: Mapping[int, StageLine]
 ) -> Iterator[tuple[int, str]]:
-    own = {player: (kept.at_close or kept.line).rank for player, kept in lines.items()}
+    own = {player: kept.official.rank for player, kept in lines.items()}
     ranks = own | _counted_ranks(t, stage, [player for player, rank in own.items() if not rank])
     for player, kept in lines.items():
         group = titles.group_title(kept.group) if kept.group and stage.group_count > 1 else ""

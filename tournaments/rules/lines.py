@@ -156,7 +156,7 @@ def table(t: Tournament, stage: Stage, part: slice = EVERYTHING) -> list[Line]:
 
 def ranked(kept: StageLine, rank: int) -> Line:
     """With this rank, unless it has one of its own."""
-    line = kept.at_close or kept.line
+    line = kept.official
     return line if line.rank else replace(line, rank=rank)
 
 

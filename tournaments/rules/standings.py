@@ -23,7 +23,7 @@ def table(t: Tournament, stage: Stage, part: slice = EVERYTHING) -> Sequence[Lin
 
 def group_table(t: Tournament, stage: Stage, group: int) -> list[Line]:
     members = keyed.find(t.lines, indexes.LINES_BY_GROUP, stage.number, group).values()
-    return [kept.at_close or kept.line for kept in sorted(members, key=lambda kept: kept.order)]
+    return [kept.official for kept in sorted(members, key=lambda kept: kept.order)]
 
 
 def position(t: Tournament, player: PlayerId, stage: int) -> int | None:
@@ -85,7 +85,7 @@ def overall(t: Tournament, part: slice = EVERYTHING) -> list[tuple[Stage, Line]]
         if start <= position < stop and (kept := t.last_line_of(player)):
             ranked.append((t.players, kept))
     found = [
-        (t.stages[kept.stage - 1], replace(kept.at_close or kept.line, rank=max(rank, t.best_place)))
+        (t.stages[kept.stage - 1], replace(kept.official, rank=max(rank, t.best_place)))
         for rank, kept in ranked
     ]
     for earlier in t.stages[:-1]:
@@ -109,7 +109,7 @@ def overall_position(t: Tournament, player: PlayerId) -> int | None:
 def _adding(line: Line, kept: StageLine | None) -> Line:
     if not kept:
         return line
-    more = kept.at_close or kept.line
+    more = kept.official
     return replace(
         line, wins=line.wins + more.wins, draws=line.draws + more.draws, losses=line.losses + more.losses
     )

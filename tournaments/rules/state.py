@@ -49,6 +49,11 @@ class StageLine(Struct, frozen=True, array_like=True, gc=False):
     at_close: e.Line | None = None  # the line of the stage's closed table, if `line` may differ from it
 
     @property
+    def official(self) -> e.Line:
+        """A closed table stands as the ledger has it."""
+        return self.at_close or self.line
+
+    @property
     def seed(self) -> int:
         return self.line.seed
 

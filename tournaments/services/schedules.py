@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
@@ -95,9 +94,9 @@ def _leave(op: Operation, run: Run) -> Run:
 
 def _save(op: Operation, schedule: Schedule, runs: Sequence[Run]) -> None:
     if not schedule.paused:
-        zone = ZoneInfo(schedule.timetable.timezone)
+        zone = schedule.timetable.timezone
         starts = islice(starts_of(schedule, runs, clock.now()), STARTS_TOLD)
-        op.say(f"The next runs: {'; '.join(wording.when(start.astimezone(zone)) for start in starts)}.")
+        op.say(f"The next runs: {'; '.join(wording.when_in(zone, start) for start in starts)}.")
     op.write(lambda: _aim_after(schedule, clock.now()))
 
 

@@ -3,7 +3,6 @@ from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.core.management.base import CommandError, CommandParser
 
@@ -98,16 +97,13 @@ class Command(DuelsCommand):
             raise CommandError(f"--count must be from 1 to {MAX_COUNT:,}.")
         timetable = selectors.schedule(id).timetable
         slots = list(islice(next_starts(timetable, present_runs([id])[id], after or clock.now()), count))
-        local = [
-            (wording.when(slot.astimezone(ZoneInfo(timetable.timezone))), wording.when(slot))
-            for slot in slots
-        ]
+        local = [(wording.when_in(timetable.timezone, slot), wording.when(slot)) for slot in slots]
         self.show(slots, table([timetable.timezone, "UTC"], local))
 
 
 def _table(found: list[shapes.Schedule]) -> Any:
     def next_run(s: shapes.Schedule) -> str:
-        starts = [wording.when(start.astimezone(ZoneInfo(s.timezone))) for start in s.next[:1]]
+        starts = [wording.when_in(s.timezone, start) for start in s.next[:1]]
         return ", then ".join(starts + ["paused"] * s.paused)
 
     rows = [(s.id, s.name, s.cron, s.timezone, next_run(s)) for s in found]
