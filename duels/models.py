@@ -1,5 +1,6 @@
 """`Duel`, `Seat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
 
+from datetime import timedelta
 from typing import Any, Literal, TypedDict, get_args
 
 from django.db import models
@@ -134,7 +135,7 @@ class Pulse(models.Model):
 
 
 class Gap(models.Model):
-    """A time without a pulse. The sweep gives it back to the duels in the order of their ids."""
+    """A time without a pulse. It is given back to the duels in the order of their ids."""
 
     role = models.CharField(max_length=4, choices=choices(Role))
     since = models.DateTimeField()
@@ -158,4 +159,8 @@ class Outage(models.Model):
     time_given_back = models.BooleanField(default=False, help_text="Otherwise, what it cut short is voided.")
 
     def __str__(self) -> str:
-        return f"{self.since:%Y-%m-%d %H:%M:%S} to {self.until:%Y-%m-%d %H:%M:%S} UTC"
+        return f"Outage {self.pk}"
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(seconds=round((self.until - self.since).total_seconds()))

@@ -26,7 +26,7 @@ def sweep() -> None:
     has_more = True
     while has_more:
         _beat()
-        has_more = _end_some() | _give_back_some()
+        has_more = _end_some() | give_back_some()
 
 
 def _beat() -> None:
@@ -66,7 +66,7 @@ def _end_overdue(duel_id: str) -> None:
         writer.lock(duel_id, wait=False).end_overdue(unless_in_doubt=True)
 
 
-def _give_back_some() -> bool:
+def give_back_some() -> bool:
     """So that players see their new deadlines. A duel that is missed here gets its time at its old one."""
     gap = Gap.objects.filter(given_up_to__isnull=False).order_by("id").first()
     if not gap:
@@ -77,7 +77,9 @@ def _give_back_some() -> bool:
     ids = list(running.order_by("id").values_list("id", flat=True)[:DUELS_GIVEN_PER_BEAT])
     _giving.do_each(ids, _give_back)
     with writing():
-        Gap.objects.filter(id=gap.id).update(given_up_to=ids[-1] if ids else None)
+        Gap.objects.filter(id=gap.id, given_up_to=gap.given_up_to).update(
+            given_up_to=ids[-1] if ids else None
+        )
     return True
 
 

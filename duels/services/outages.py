@@ -1,4 +1,4 @@
-"""Outages whose time could not be given back. A clock that ran out across one counts against nobody."""
+"""Outages whose time could not be given back. What a clock decided across one is replayed or unrated."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -40,6 +40,6 @@ def withdraw(*, outage_id: int, by: Player | None, reason: str = "") -> None:
             raise Refusal("not_found", f"There is no outage {outage_id}. Check the id in the list.")
         span = f"from {references.to_time(outage.since)} to {references.to_time(outage.until)}"
         op.say(f"The outage {span} is removed, and counts for nothing from now on.")
-        op.say("Time that was given back for it stays given, and duels that it voided stay voided.")
+        op.say("Time that was given back for it stays given, and duels that it voided or unrated stay so.")
         op.write(Gap.objects.filter(since=outage.since, until=outage.until).delete)
         op.write(outage.delete)

@@ -7,11 +7,12 @@ from tests.server import PASSWORD
 
 # Moves one duel on to its next deadline, so that no test has to race a short clock.
 _RUN_OUT = """
-import time_machine
-from duels import selectors
 from duels.services import writer
-with time_machine.travel(selectors.state({duel!r}).due_at), writer.changing({duel!r}):
-    pass
+from ledger.locks import writing
+with writing():
+    duel = writer.lock({duel!r})
+    duel.now = duel.state.due_at
+    duel.run(writer.overdue_command(duel.state))
 """
 
 

@@ -153,7 +153,7 @@ def test_a_withdrawn_player_is_not_told_that_it_is_their_turn(site, browsers, ol
     page.goto(f"/duels/{duel}")
     expect(page.locator("#notice h2")).to_have_text("Your turn")
     quitter.post(f"/tournaments/{cup}/withdraw")
-    expect(page.locator("#notice h2")).to_have_text("This duel no longer counts")
+    expect(page.locator("#notice h2")).to_have_text("This duel no longer counts for the tournament")
     expect(page).not_to_have_title(re.compile("Your turn"))
 
 

@@ -324,7 +324,7 @@ def declare_an_outage(olga, clock):
 @case
 def withdraw_an_outage(olga, clock):
     freeze(clock, 100)
-    says = ["Time that was given back for it stays given, and duels that it voided stay voided."]
+    says = ["Time that was given back for it stays given, and duels that it voided or unrated stay so."]
     path = f"duels/outage/{Outage.objects.get().pk}/decide/withdraw"
     return Case(path, {}, says, lambda: not Outage.objects.exists())
 

@@ -3,10 +3,11 @@
 import signal
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
+import httpx
 import pytest
 
 from tests.faults.rig import needs_services
@@ -48,6 +49,11 @@ def web(site):
     return running(site, "web", "--port", site.url.rpartition(":")[2])
 
 
+def answers(site):
+    with suppress(httpx.TransportError):
+        return site.http.get(f"{site.url}/healthz").is_success
+
+
 def ended_game(player, duel):
     game = player.get(f"/duels/{duel}/games/{player.name}")
     return game["end"] and game
@@ -85,6 +91,18 @@ def test_while_only_the_web_is_down_the_worker_ends_nothing_and_the_outage_is_li
             game = eventually(lambda: ended_game(ada, duel))
     assert moved(deadline, game["deadline"]) >= DOWN
     assert any(moved(o["since"], o["until"]) >= DOWN for o in site.duelctl("outage", "list"))
+
+
+def test_the_new_deadline_shows_even_if_the_worker_does_not_come_back(site):
+    ada, bob = site.players("ada", "bob")
+    with web(site):
+        eventually(lambda: answers(site))
+        path = f"/duels/{ada.open(against=bob)}"
+        start_by = ada.get(path)["start_by"]
+    time.sleep(DOWN.seconds)
+    with web(site):
+        eventually(lambda: answers(site))
+        eventually(lambda: moved(start_by, ada.get(path)["start_by"]) >= DOWN)
 
 
 @needs_services

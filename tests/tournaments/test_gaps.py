@@ -260,6 +260,7 @@ def test_withdrawing_a_recorded_outage_takes_back_no_time(clock, ada, bob):
     ada.start(duel := ada.open(against=bob))
     freeze(clock, 100)
     [outage] = duelctl("outage", "list", "--json")
+    assert "0:01:40" in duelctl("outage", "list")
     duelctl("outage", "withdraw", outage["id"], "--reason", "A test of the generator")
     work()
     assert (duelctl("outage", "list", "--json"), game(ada, duel)["seconds_left"]) == ([], 900)

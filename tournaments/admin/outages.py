@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.contrib import admin
+from django.http import HttpRequest
 
 from duels import wording
 from duels.admin.console import ConsoleAdmin
@@ -37,12 +40,15 @@ class Withdraw(DecisionForm):
 
 @admin.register(Outage)
 class OutageAdmin(ConsoleAdmin):
-    page_template = "admin/console/page.html"
+    page_template = "admin/console/outage.html"
     creation = Declare
     decisions = [Withdraw]
-    list_display = ["since", "until", "remedy", "why", "by"]
+    list_display = ["since", "length", "remedy", "why", "by"]
     list_select_related = ["by"]
     ordering = ["-until", "-id"]
+
+    def page_context(self, request: HttpRequest, outage: Outage) -> dict[str, Any]:
+        return {"remedy": self.remedy(outage), "reason": self.why(outage)}
 
     def remedy(self, outage: Outage) -> str:
         return wording.remedy(outage.time_given_back)

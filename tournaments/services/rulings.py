@@ -84,7 +84,7 @@ def declare_outage(
         if not since < until <= clock.now():
             raise Invalid({"until": "An outage must end after it began, and not in the future."})
         span = f"From {references.to_time(since)} to {references.to_time(until)}"
-        op.say(f"{span}, a clock that runs out counts against nobody.")
+        op.say(f"{span}, a duel with a clock that runs out is replayed, or unrated outside a tournament.")
         ids = {*selectors.under_way(), *(duel.tournament for duel in duel_selectors.cut_short_by(outage))}
         tournaments = [OperatedTournament(op, id) for id in sorted(filter(None, ids))]
         hit = duel_selectors.cut_short_by(outage)  # again, now that these tournaments can record no more

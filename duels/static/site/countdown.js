@@ -6,6 +6,7 @@ import { $$, language } from "./dom.js";
 const DAY_SECONDS = 86400;
 // The server may be a little behind, and some moments, such as check-in opening, come with no event.
 const LOOK_AGAIN_SECONDS = [0, 3, 10];
+const THEN_EVERY_SECONDS = 15; // the server was down, and will move the deadline
 
 function wording(seconds) {
   if (seconds >= 2 * DAY_SECONDS) {
@@ -25,7 +26,7 @@ export function startCountdowns(onZero) {
       const { until } = timer.dataset;
       const seconds = Math.ceil((Date.parse(until) - serverNow()) / 1000);
       timer.textContent = wording(Math.max(0, seconds));
-      const due = LOOK_AGAIN_SECONDS.filter((after) => seconds <= -after).length;
+      const due = LOOK_AGAIN_SECONDS.filter((after) => seconds <= -after).length + Math.floor(Math.max(0, -seconds) / THEN_EVERY_SECONDS);
       if (due > (looks.get(until) ?? 0)) onZero();
       looks.set(until, due);
     }

@@ -3,7 +3,7 @@
 import { fill, me } from "./dom.js";
 
 const byCode = () => ({
-  offline: gettext("The server cannot be reached. Check your connection."),
+  offline: gettext("The server cannot be reached. It is down, or you are offline."),
   invalid_request: gettext("That was not accepted. Check what you typed."),
   invalid_bet: gettext("Bet on at least one wreath, and on none more than the table's limit."),
   insufficient_points: gettext("You do not have enough points for these bets."),

@@ -10,7 +10,7 @@ import { isMuted, setMuted } from "./sound.js";
 showLocalTimes();
 
 watchConnection((isOnline) => {
-  const text = isOnline ? "" : gettext("Offline: this page may be out of date. Reconnecting…");
+  const text = isOnline ? "" : gettext("Offline, and reconnecting… If the server is down, the clocks have stopped.");
   if ($("#offline").textContent !== text) $("#offline").textContent = text;
 });
 

@@ -17,7 +17,7 @@ function partsOf(scene, actions) {
   const isMyTurn = duel.games[me] === "waiting" && !Object.values(duel.games).includes("playing");
   const endings = games.filter((game) => game.end && (game.player === me || game === onFelt)).map(gameEnding);
   if (!duel.players.includes(me)) return [...(isFree ? offer(duel, actions) : [...progress(scene), ...endings]), commitment(scene)];
-  if (scene.isReleased) return released(duel);
+  if (scene.isReleased) return released(duel, isMyTurn, actions);
   return [...(isMyTurn ? myTurn(duel, actions) : [...endings, ...waiting(scene)]), commitment(scene)];
 }
 
@@ -33,9 +33,10 @@ function offer(duel, { ask }) {
   ];
 }
 
+const clientSeed = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+
 function myTurn(duel, { start, ask }) {
   const isOpen = duel.status === "open";
-  const clientSeed = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
   return [
     heading(gettext("Your turn")),
     line(howItWorks(duel)),
@@ -60,8 +61,12 @@ function waiting(scene) {
   ];
 }
 
-function released(duel) {
-  return [heading(gettext("This duel no longer counts")), line(gettext("You have left the tournament, so you need not play it.")), row(wayOut(duel, "primary"))];
+function released(duel, isMyTurn, { start }) {
+  return [
+    heading(gettext("This duel no longer counts for the tournament")),
+    line(gettext("You need not play it. Missing it shows as a loss on your profile, but does not change your rating.")),
+    row(wayOut(duel, "primary"), isMyTurn && button(gettext("Start my game"), () => start(clientSeed()))),
+  ];
 }
 
 function progress({ duel, onFelt }) {

@@ -11,7 +11,7 @@ from ledger.management.base import table
 from tournaments.management import arguments
 from tournaments.services import rulings
 
-COLUMNS = ["Id", "From", "To", "Remedy", "Reason"]
+COLUMNS = ["Id", "From", "To", "Length", "Remedy", "Reason"]
 EXAMPLE = "outage declare --from 2027-01-08T20:10+01:00 --to 2027-01-08T20:25+01:00 --reason 'Router down'"
 
 
@@ -60,11 +60,12 @@ class Command(DuelsCommand):
     def withdraw(self, *, id: int, reason: str, **_: Any) -> None:
         """Remove one that is wrong.
 
-        Time that was given back for it stays given, and duels that it voided stay voided.
+        Time that was given back for it stays given, and duels that it voided or unrated stay so.
         """
         outages.withdraw(outage_id=id, by=None, reason=reason)
         self.show({"id": id}, f"Outage {id} is withdrawn.")
 
 
 def _cells(id: int, since: datetime, until: datetime, time_given_back: bool, reason: str) -> list[object]:
-    return [id, wording.when(since), wording.when(until), wording.remedy(time_given_back), reason]
+    length = Outage(since=since, until=until).length
+    return [id, wording.when(since), wording.when(until), length, wording.remedy(time_given_back), reason]
