@@ -60,7 +60,7 @@ class Place(models.Model):
     player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
     started_at = models.DateTimeField(help_text="The tournament's start.")
     rank = models.IntegerField()
-    season_points = models.IntegerField(help_text="0 for a player who played no game.")
+    season_points = models.IntegerField(help_text="0 without a game, or if disqualified.")
 
     class Meta:
         indexes = [models.Index(name="place_by_player", fields=["player", "started_at", "tournament"])]

@@ -8,10 +8,11 @@ from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
 from duels.services.notes import MAX_REASON_LENGTH
 
-# A public reason goes into a ledger, and must be given. A private one goes only into the log.
-Reason = Literal["public", "private", "none"]
+# A public reason goes into a ledger, and a private one only into the log. Only "public" must be given.
+Reason = Literal["public", "public_if_given", "private", "none"]
 _REASON_HELP = {
     "public": "Public, and kept for ever with your name.",
+    "public_if_given": "Optional. Public, and kept for ever with your name.",
     "private": "Optional. Kept in the log, which only operators see.",
 }
 

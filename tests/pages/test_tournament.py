@@ -263,7 +263,7 @@ def test_a_card_shows_the_score_that_decided(duels, scoring, scores, shown):
 def test_a_struck_through_name_says_why(client, olga):
     evening = Evening(olga, 4, LEAGUE)
     evening["p4"].post(f"{evening.path}/withdraw")
-    assert "p4</a></span> <small>withdrew</small>" in client.get(evening.path).text
+    assert "p4</a></span> <small>withdrawn</small>" in client.get(evening.path).text
 
 
 @pytest.mark.parametrize("view", ["", "?projector"])

@@ -103,7 +103,7 @@ def test_disqualifying_the_champion_moves_the_others_up_in_the_season_too(olga, 
     assert (verify().faults, rebuild().faults) == ([], [])
     assert agreed_places(cup) == {"p2": 1, "p3": 2, "p4": 2, "p1": 4}
     season = [(x["player"], x["points"], x["titles"]) for x in olga.all(f"/schedules/{schedule}/standings")]
-    assert season == [("p2", 4, 1), ("p3", 2, 0), ("p4", 2, 0), ("p1", 1, 0)]
+    assert season == [("p2", 4, 1), ("p3", 2, 0), ("p4", 2, 0)]
     assert cup.all("standings")[-1]["status"] == "disqualified"
     assert "disqualified" in Client().get("/players/p1").text
     assert "You were disqualified." in client_of(cup["p1"]).get(cup.path).text

@@ -138,7 +138,7 @@ class Disqualify(AboutPlayer):
 
 
 class Reinstate(AboutPlayer):
-    slug, title, statuses = "reinstate", "Reinstate", NOT_CANCELLED
+    slug, title, statuses, reason_is = "reinstate", "Reinstate", NOT_CANCELLED, "public_if_given"
     about = "Puts back a player who was withdrawn or disqualified. They play the matches that this cost them."
     if_nothing_changes = "This player is already in the tournament."
     cascade = cascade_field()

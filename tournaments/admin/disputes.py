@@ -47,6 +47,9 @@ class Void(DecisionForm):
 
 class Ban(DecisionForm):
     slug, title = "ban", "Ban"
+    about = (
+        "A place or a title in a finished tournament stands. To take it away, disqualify the player there."
+    )
     reason_help = (
         "Kept in the log. It is also public, for ever, in each tournament that the player must leave."
     )

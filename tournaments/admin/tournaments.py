@@ -52,6 +52,7 @@ class TournamentAdmin(ConsoleAdmin):
                 "t": shown,
                 "may_rule": shown.status in RULED_STATUSES,
                 "is_unfinished": shown.status in UNFINISHED,
+                "disqualified_winner": selectors.disqualified_winner(t),
                 "in_admin": True,
             }
 
@@ -61,6 +62,7 @@ class TournamentAdmin(ConsoleAdmin):
                     "stages": layout.stages(view),
                     "places": layout.places(view),
                     "entries": layout.entries(view, "entries"),
+                    "leavers": layout.leavers(view),
                 }
                 return render_to_string("admin/console/board.html", context | parts)
 

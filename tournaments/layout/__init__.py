@@ -1,7 +1,7 @@
 """A tournament arranged for drawing as HTML, on the public pages and in the admin. It reads only that."""
 
 from tournaments.layout.cards import Card
-from tournaments.layout.entrants import entries
+from tournaments.layout.entrants import entries, leavers
 from tournaments.layout.overall import places
 from tournaments.layout.parts import Part, Round, StageLayout
 from tournaments.layout.staging import stage_layout, stages
@@ -21,6 +21,7 @@ __all__ = [
     "drawn_to_fit",
     "entries",
     "format_name",
+    "leavers",
     "places",
     "stage_layout",
     "stage_title",

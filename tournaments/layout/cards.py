@@ -1,5 +1,7 @@
 """A match as a card: its two players, each with the score that decides it."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from tournaments.layout.titles import Plan
@@ -12,6 +14,7 @@ class Side(Struct):
     player: str | None
     score: str
     won: bool
+    is_disqualified: bool
 
 
 class Card(Struct):
@@ -22,9 +25,14 @@ class Card(Struct):
     duel_scores: list[str]
 
 
-def card(match: Match, plan: Plan) -> Card:
+def card(match: Match, plan: Plan, disqualified: Container[str | None] = ()) -> Card:
     sides = [
-        Side(player, _score(match, plan, place), bool(player) and player == match.winner)
+        Side(
+            player,
+            _score(match, plan, place),
+            bool(player) and player == match.winner,
+            player in disqualified,
+        )
         for place, player in enumerate(match.players)
     ]
     each = [" : ".join(NO_SHOW if score is None else str(score) for score in pair) for pair in match.scores]

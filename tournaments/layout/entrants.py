@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
-from duels.web.paging import Page
+from duels.web.paging import Page, page_of
 from tournaments import selectors
 from tournaments.layout import links
 from tournaments.layout.view import View
 from tournaments.shapes import Entry
+
+LEAVERS_ON_A_PAGE = 20
 
 
 def entries(view: View, name: str) -> Page[Entry]:
@@ -24,3 +26,10 @@ def entries(view: View, name: str) -> Page[Entry]:
     total = 1 if view.player else t.players
     size = view.lines_on_a_page(total)
     return links.numbered_page(read, view.query, name, total=total, size=size, showing=own_index)
+
+
+def leavers(view: View) -> Page[Entry]:
+    """Before the start, those who are missing from `entries` and can be reinstated."""
+    return page_of(
+        lambda part: selectors.left_before_start(view.t, part), LEAVERS_ON_A_PAGE, view.query, "page-left"
+    )

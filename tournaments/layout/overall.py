@@ -11,7 +11,7 @@ from tournaments import selectors
 from tournaments.layout import links, titles
 from tournaments.layout.view import View
 from tournaments.rules import standings
-from tournaments.rules.state import Stage, StageLine, Tournament
+from tournaments.rules.state import Stage, Tournament
 from tournaments.shapes import Standing
 
 
@@ -33,8 +33,8 @@ def places(view: View) -> Places:
     ids = dict(Player.objects.filter(username__in=[x.player for x in page]).values_list("username", "id"))
     reached: dict[int, str] = {}
     for stage in t.stages:
-        kept = t.lines_of([ids[line.player] for line in page if line.stage == stage.number], stage.number)
-        reached |= (_rounds_reached if stage.plan.is_knockout else _places_in_table)(t, stage, kept)
+        overall = {ids[line.player]: line.rank for line in page if line.stage == stage.number}
+        reached |= (_rounds_reached if stage.plan.is_knockout else _places_in_table)(t, stage, overall)
 
     def how_far(line: Standing) -> str:
         if ids[line.player] == t.champion:
@@ -45,9 +45,9 @@ def places(view: View) -> Places:
     return Places(page, [(line, how_far(line)) for line in page])
 
 
-def _rounds_reached(t: Tournament, stage: Stage, lines: Mapping[int, StageLine]) -> Iterator[tuple[int, str]]:
+def _rounds_reached(t: Tournament, stage: Stage, overall: Mapping[int, int]) -> Iterator[tuple[int, str]]:
     """Matches come after those that feed them, so the last for a player is the furthest."""
-    plan = stage.plan.as_fields()
+    plan, lines = stage.plan.as_fields(), t.lines_of(overall, stage.number)
     brackets = titles.bracket_titles(plan)
     for match in t.matches_named(key for line in lines.values() for key in line.matches):
         last_round = len(stage.widths.get(match.section, ()))
@@ -55,15 +55,22 @@ def _rounds_reached(t: Tournament, stage: Stage, lines: Mapping[int, StageLine])
             brackets[match.section], titles.round_title(plan, match.section, match.round, last_round)
         )
         for player in lines.keys() & match.seated:
-            is_fourth = match.bracket == "third_place" and match.winner not in (None, player)
-            yield player, _("Fourth place") if is_fourth else title
+            if match.bracket != "third_place":
+                yield player, title
+            # A disqualification can move a player from the place that this match gave them.
+            elif player == match.winner and overall[player] == 3:
+                yield player, _("Third place")
+            elif player == match.loser and overall[player] == 4:
+                yield player, _("Fourth place")
 
 
-def _places_in_table(
-    t: Tournament, stage: Stage, lines: Mapping[int, StageLine]
-) -> Iterator[tuple[int, str]]:
-    own = {player: kept.official.rank for player, kept in lines.items()}
-    ranks = own | _counted_ranks(t, stage, [player for player, rank in own.items() if not rank])
+def _places_in_table(t: Tournament, stage: Stage, overall: Mapping[int, int]) -> Iterator[tuple[int, str]]:
+    """A place that names no stage or group is the overall one."""
+    lines = t.lines_of(overall, stage.number)
+    ranks = overall
+    if stage.number < len(t.stages) or stage.group_count > 1:
+        own = {player: kept.official.rank for player, kept in lines.items()}
+        ranks = own | _counted_ranks(t, stage, [player for player, rank in own.items() if not rank])
     for player, kept in lines.items():
         group = titles.group_title(kept.group) if kept.group and stage.group_count > 1 else ""
         yield player, _joined(group, _("Place %(rank)s") % {"rank": ranks[player]})

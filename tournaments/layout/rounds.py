@@ -73,7 +73,9 @@ class Rounds:
         return selectors.part_of_round(self.view.t, self.stage.number, self.section, number, part)
 
     def _cards(self, matches: Sequence[Match]) -> list[Card]:
-        return [card(match, self.plan) for match in selectors.matches(self.view.t, matches)]
+        t = self.view.t
+        disqualified = selectors.disqualified_among(t, [player for m in matches for player in m.seated])
+        return [card(match, self.plan, disqualified) for match in selectors.matches(t, matches)]
 
     def _title(self, number: int) -> str:
         return titles.round_title(self.plan, self.section, number, self.count)

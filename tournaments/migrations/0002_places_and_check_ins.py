@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
                 ),
                 ("started_at", models.DateTimeField(help_text="The tournament's start.")),
                 ("rank", models.IntegerField()),
-                ("season_points", models.IntegerField(help_text="0 for a player who played no game.")),
+                ("season_points", models.IntegerField(help_text="0 without a game, or if disqualified.")),
             ],
         ),
         migrations.AddField(

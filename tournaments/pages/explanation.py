@@ -119,7 +119,7 @@ def _taking_part(definition: Definition) -> Iterator[str]:
         "entry": _("Seeds go by order of entry, unless the organisers set them."),
     }[definition.seeding]
     yield _(
-        "A struck-through name is a player who withdrew, was disqualified or was put out for no-shows. "
+        "A struck-through name is a player who is withdrawn, disqualified or put out for no-shows. "
         "Their results stand, and they forfeit the rest of their matches."
     )
 

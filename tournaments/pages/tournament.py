@@ -69,6 +69,7 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
             "t": shown,
             "formats": formats(shown),
             "why_cancelled": why_cancelled(shown),
+            "disqualified_winner": selectors.disqualified_winner(t),
             "game_time": in_words(shown.rules.get("game_seconds", settings.RULES.game_seconds)),
             "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
             "is_projected": is_projected,

@@ -36,7 +36,9 @@ def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], by_staff: bool) -
     if t.definition.entry == "staff" and not by_staff and known != ["dropped"]:
         raise Refusal("forbidden", "Only the organisers enter players in this tournament. Ask one of them.")
     if "disqualified" in known:
-        raise Refusal("forbidden", "A player who was disqualified cannot enter again.")
+        raise Refusal(
+            "forbidden", "A player who was disqualified stays out until an operator reinstates them."
+        )
     if not takes_entries(t):
         why = "Only a first Swiss stage with a round to come takes late entries."
         raise Refusal("wrong_status", f"This tournament is {t.status}, and entries are closed. {why}")

@@ -19,13 +19,16 @@ class SeasonLine(Struct):
 
 
 def table(finished: Iterable[Tournament]) -> list[SeasonLine]:
-    """Each tournament gives 1 point, plus 1 for each player ranked below, to all who played a game in it."""
+    """Each tournament gives 1 point, plus 1 for each player ranked below, to all who played a game in it.
+
+    The disqualified get nothing. Release 0.1.0 stored no `ranked_last`, so its seasons stay as they were.
+    """
     lines: dict[PlayerId, SeasonLine] = {}
     for t in finished:
         played = {line.player for stage in t.stages for line in standings.table(t, stage) if line.scores}
         ranks = {line.player: line.rank for _, line in standings.overall(t)}
         in_order = sorted(ranks.values())
-        for player in sorted(played):
+        for player in sorted(played.difference(t.ranked_last)):
             line = lines.setdefault(player, SeasonLine(player))
             line.points += 1 + len(in_order) - bisect_right(in_order, ranks[player])
             line.tournaments += 1

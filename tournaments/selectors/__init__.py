@@ -5,9 +5,12 @@ from tournaments.selectors.finishes import part_of_season, places, season
 from tournaments.selectors.lobby import duels_to_watch, lobby_stamp, open_tables
 from tournaments.selectors.players import Agenda, agendas, checked_in, me, unfinished_of
 from tournaments.selectors.results import (
+    disqualified_among,
+    disqualified_winner,
     entries,
     find_matches,
     full,
+    left_before_start,
     match_id,
     matches,
     position_in_entries,
@@ -33,12 +36,15 @@ __all__ = [
     "Agenda",
     "agendas",
     "checked_in",
+    "disqualified_among",
+    "disqualified_winner",
     "duels_to_watch",
     "entries",
     "events",
     "find_matches",
     "first_unfinished_round",
     "full",
+    "left_before_start",
     "lobby_stamp",
     "match_id",
     "matches",

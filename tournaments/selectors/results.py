@@ -6,7 +6,7 @@ from duels.players import accounts
 from duels.rules.refusals import Invalid, Refusal
 from duels.visibility import name_of
 from ledger.locks import reading
-from tournaments import shapes
+from tournaments import models, shapes
 from tournaments.rules import indexes, keyed
 from tournaments.rules import standings as standings_rules
 from tournaments.rules.events import Line
@@ -45,6 +45,31 @@ def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = Non
         )
         for p in players
     ]
+
+
+def left_before_start(t: Tournament, part: slice) -> list[shapes.Entry]:
+    """The disqualified, then the withdrawn. Once it has started, `entries` has all who can be put back."""
+    if t.status != "open":
+        return []
+    left = models.Entrant.objects.filter(tournament=t.id, status__in=("disqualified", "withdrawn"))
+    rows = left.order_by("status", "listed_at").values_list("player_id", flat=True)
+    players = list(rows[part])
+    keyed.load(t.entries, players)
+    names = accounts.usernames(players)
+    return [shapes.Entry(names[player], None, t.entries[player].status, False) for player in players]
+
+
+def disqualified_among(t: Tournament, players: Sequence[int]) -> set[str]:
+    keyed.load(t.entries, players)
+    return set(accounts.usernames(p for p in players if t.entries[p].status == "disqualified").values())
+
+
+def disqualified_winner(t: Tournament) -> str | None:
+    """Whoever won a finished tournament's final, if they are disqualified."""
+    if t.status != "finished" or len(t.stages) < len(t.definition.stages) or not t.stage.plan.is_knockout:
+        return None
+    winner = standings_rules.final(t).winner
+    return next(iter(disqualified_among(t, [winner] if winner else [])), None)
 
 
 def position_in_entries(t: Tournament, player: int) -> int | None:

@@ -102,4 +102,5 @@ def _require_self_or_staff(player: Player, by: Player | None) -> None:
 def _require_may_play(player: Player, by: Player | None) -> None:
     _require_self_or_staff(player, by)
     if not player.is_active:
-        raise Invalid({"player": f"{player.username} can no longer play."})
+        remedy = "" if player.is_erased else " Lift the ban first (`duelctl player unban`)."
+        raise Invalid({"player": f"{player.username} can no longer play.{remedy}"})

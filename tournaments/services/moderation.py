@@ -1,4 +1,4 @@
-"""Bans and erasures. They live here because either withdraws the player from every tournament."""
+"""Bans and erasures. They live here because either withdraws the player from unfinished tournaments."""
 
 import json
 from collections.abc import Iterator

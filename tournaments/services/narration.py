@@ -9,6 +9,7 @@ from duels.logbook import references
 from duels.players import mentions
 from tournaments.rules import events as e
 from tournaments.rules.match import Match
+from tournaments.rules.match import evolve as evolve_match
 from tournaments.rules.tournament import Tournament, evolve
 from tournaments.services import descriptions
 
@@ -43,6 +44,16 @@ def _who(player: int | None) -> str:
 
 def _match(match: Match) -> str:
     return f"{' v '.join(map(_who, match.players))} ({match.title})"
+
+
+def _of_new_draw(match: Match, event: e.PlaceEmptied | e.PlaceFilled) -> Iterator[str]:
+    """A first-round match changes one place at a time. Only the old pairing and the new one are told."""
+    if isinstance(event, e.PlaceEmptied):
+        players, verb = match.players, "no longer meets"
+    else:
+        players, verb = evolve_match(match, event).players, "meets"
+    if all(players):
+        yield f"{_who(players[0])} {verb} {_who(players[1])} ({match.title})."
 
 
 class _Narrator:
@@ -84,6 +95,8 @@ class _Narrator:
                 yield f"The match {_match(match)} is open again, and gets a fresh duel if it needs one."
             case e.MatchRemoved():
                 yield f"The match {_match(match)} is removed."
+            case e.PlaceEmptied() | e.PlaceFilled() if not any(match.feeds):
+                yield from _of_new_draw(match, event)
             case e.PlaceEmptied() if match.players[event.place]:
                 yield f"{_who(match.players[event.place])} is taken out of the next match ({match.title})."
             case e.PlaceFilled() if event.player:
@@ -114,6 +127,17 @@ class _Narrator:
                 yield f"{_who(event.player)} is withdrawn for two no-shows in a row."
             case e.PlayerReinstated() | e.PlayerPutBack():
                 yield f"{_who(event.player)} is back in the tournament."
+                yield from self._of_round_missed(event.player)
+
+    def _of_round_missed(self, player: int) -> Iterator[str]:
+        """A Swiss, which is the table that has no groups, pairs each round from those who are in."""
+        t = self.t
+        if not t.is_under_way or t.stage.plan.is_knockout or t.stage.group_count:
+            return
+        own = t.matches_played_by(player, t.stage.number)
+        for latest in t.last_matches(1) if t.line_of(player, t.stage.number) else ():
+            if all(match.round < latest.round for match in own):
+                yield f"Round {latest.round} was paired without {_who(player)}, who sits it out."
 
     def _entry_details(self, player: int) -> str:
         again = " again" if player in self.t.entries else ""

@@ -80,10 +80,14 @@ class Command(DuelsCommand):
         self.show(_account(player), f"{old} is now {player.username}.")
 
     def ban(self, *, name: str, reason: str, **_: Any) -> None:
-        """Shut a player out, and withdraw them from every tournament."""
+        """Shut a player out, and withdraw them from every unfinished tournament."""
         player = accounts.find(name)
         moderation.ban(player=player, by=None, reason=reason)
-        self.show(_account(player), f"{player.username} is banned, and withdrawn from every tournament.")
+        self.show(
+            _account(player),
+            f"{player.username} is banned, and withdrawn from every unfinished tournament.",
+            "Their places and titles in finished ones stand. To take one away, use `tournament disqualify`.",
+        )
 
     def unban(self, *, name: str, reason: str, **_: Any) -> None:
         """Let a player back in. Their withdrawals stand."""
