@@ -12,6 +12,8 @@ from duels.players.limits import TooMany
 from duels.rules.refusals import Refusal
 from duels.web import problems
 
+RELOAD_SECONDS = 3
+
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
@@ -48,7 +50,12 @@ def server_error(request: HttpRequest) -> HttpResponse:
     # Without the context processors: finding the user takes the database, which may be what failed.
     context = {"request": request, "csrf_token": get_token(request), "is_passing": bool(refusal)}
     page = render_to_string("500.html", context)
-    return _as_page(page, problems.respond(refusal)) if refusal else HttpResponse(page, status=500)
+    if not refusal:
+        return HttpResponse(page, status=500)
+    problem = problems.respond(refusal)
+    if request.method == "GET":  # or a player's clock would resume behind this page
+        problem["Refresh"] = RELOAD_SECONDS
+    return _as_page(page, problem)
 
 
 def _as_page(page: str, problem: HttpResponse) -> HttpResponse:

@@ -88,6 +88,7 @@ class Me(Profile):
     `released` has duels that I have not started and that no longer count for their tournament: they are in
     neither `to_play` nor `waiting`. `check_ins` has the tournaments that wait for me to check in now.
     `to_play` has the nearest deadline first, and last the tables in `alone`, where I have no opponent yet.
+    `start_by` has the end of the start window for each duel with an opponent that I can start now.
     """
 
     is_staff: bool
@@ -100,6 +101,7 @@ class Me(Profile):
     released: list[str] = []
     check_ins: list[str] = []
     alone: list[str] = []
+    start_by: dict[str, Time] = {}
 
 
 class LobbyChange(Struct):

@@ -157,6 +157,20 @@ def test_a_withdrawn_player_is_not_told_that_it_is_their_turn(site, browsers, ol
     expect(page).not_to_have_title(re.compile("Your turn"))
 
 
+def test_a_tournaments_page_follows_a_start_window_that_moves(site, browsers, olga):
+    page, early = signed_in(browsers, "early")
+    cup = olga.post("/tournaments", CUP)["id"]
+    for player in (early, site.sign_up("late")):
+        player.post(f"/tournaments/{cup}/enter")
+    olga.post(f"/tournaments/{cup}/start")
+    [duel] = eventually(lambda: early.get("/me")["to_play"])
+    page.goto(f"/tournaments/{cup}")
+    for _ in range(2):  # the first may be seen by the request that the page makes as it connects
+        site.duelctl("duel", "extend", duel, "--seconds", "100", "--reason", "Late train")
+        start_by = early.get(f"/duels/{duel}")["start_by"][:19]
+        expect(page.locator("[role=timer]").first).to_have_attribute("data-until", re.compile(start_by))
+
+
 def test_the_table_tells_of_new_credentials_during_the_duel_and_after(site, browsers):
     page, owner = signed_in(browsers, "owner")
     rival = site.sign_up("rival")

@@ -147,6 +147,7 @@ def test_everything_waits_for_postgresql_and_reconnects_after_it_crashes(rig):
                 assert (answer.status_code, answer.headers["Retry-After"]) == (503, "1"), path
             page = site.http.get(f"{site.url}/duels/{duel}", headers={"Accept": "text/html"})
             assert (page.status_code, "<html" in page.text, page.headers["Retry-After"]) == (503, True, "1")
+            assert page.headers["Refresh"] == "3"
             outlast_the_watchdog()
         rig.awaits_penalty(duel)
     assert set(crowd.failures) == {503}

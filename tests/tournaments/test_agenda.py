@@ -3,6 +3,7 @@
 import pytest
 
 from tests.api import Api
+from tests.helpers import duelctl
 from tests.tournaments.evening import Evening, in_minutes, wait
 from tournaments import selectors
 
@@ -78,3 +79,12 @@ def test_turns_come_most_urgent_first_and_waiting_duels_keep_their_order(clock, 
         eve.start(duel)
     eve.post(f"/duels/{hidden[1]}/away")
     assert olga.get("/me")["waiting"] == hidden
+
+
+def test_me_has_the_start_windows_that_run_against_me_so_that_pages_hear_when_one_moves(clock, ada, bob):
+    ada.open()
+    duel = ada.open(against=bob)
+    duelctl("duel", "extend", duel, "--seconds", "100", "--reason", "Late train")
+    assert bob.get("/me")["start_by"] == ada.get("/me")["start_by"] == {duel: "2027-01-09T19:01:40Z"}
+    ada.start(duel)
+    assert bob.get("/me")["start_by"] == ada.get("/me")["start_by"] == {}

@@ -1,7 +1,7 @@
 """What waits for a player, in duels and in tournaments."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
@@ -27,11 +27,12 @@ class Agenda(NamedTuple):
     released: list[str] = []
     check_ins: list[str] = []
     alone: list[str] = []
+    start_by: dict[str, datetime] = {}
 
 
 def agendas(players: Sequence[int]) -> dict[int, Agenda]:
     """In at most four queries however many there are, since the event streams ask for all who listen."""
-    found = {player: Agenda._make([] for _ in Agenda._fields) for player in players}
+    found = {player: Agenda._make([] for _ in Agenda._fields)._replace(start_by={}) for player in players}
     _add_seats(found)
     _add_invitations(found)
     _add_entries(found)
@@ -56,6 +57,8 @@ def _add_seats(agendas: Mapping[int, Agenda]) -> None:
         (agenda.released if is_released else agenda.to_play if to_play else agenda.waiting).append(duel)
         if is_alone:
             agenda.alone.append(duel)
+        elif due_at and to_play and not (is_playing or is_released):
+            agenda.start_by[duel] = due_at
         if is_playing:
             agenda.playing.append(duel)
             if due_at and due_at <= grace_ends_by:
