@@ -158,14 +158,19 @@ def test_a_big_import_prints_a_summary_and_its_links_go_to_a_private_file(
     monkeypatch.setattr(tournament_command, "MAX_LISTED", 7)
     printed = import_()
     assert ("8 of 8 players" in printed, "m1 " in printed, re.findall(LINK, printed)) == (True, False, [])
-    duelctl("tournament", "links", cup.id, "--output", file := tmp_path / "links.csv")
+    said = duelctl("tournament", "links", cup.id, "--output", file := tmp_path / "links.csv")
+    assert said == f"Wrote 8 links to {file}.\n"
     assert len(re.findall(LINK, file.read_text())) == 8
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
-def test_the_command_line_does_not_get_an_operators_links(console, cup):
+def test_the_command_line_does_not_get_an_operators_links(console, cup, import_, tmp_path):
     review(console, cup).confirm()
     assert duelctl("tournament", "links", cup.id, "--json") == []
+    assert "tournament links" not in import_()
+    with pytest.raises(CommandError, match=r"no links.*Links for players with no password"):
+        duelctl("tournament", "links", cup.id, "--output", file := tmp_path / "links.csv")
+    assert not file.exists()
 
 
 def test_the_admin_reviews_a_summary_and_confirms_it_once(committing_db, console, cup):

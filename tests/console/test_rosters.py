@@ -73,3 +73,18 @@ def test_a_long_list_of_remarks_is_cut_short(review, monkeypatch):
     monkeypatch.setattr(entering, "MAX_REMARKS", 2)
     text = review(b"Name\nAnn Lee\nBo Kim\nCy Fox").text
     assert ("row 3: Bo Kim" in text, "And 2 more" in text) == (False, True)
+
+
+def test_a_refused_file_is_asked_for_again_in_the_forms_own_words(review):
+    earlier = review(b"username\nann").page.context["form"]["parsed"].value()
+    shown = review("\n".join(["username", "Иван"]).encode("cp1251"), parsed=earlier)
+    assert ("(under Encoding)" in shown.text, "choose the file again" in shown.text) == (True, True)
+    assert not shown.page.context["form"]["parsed"].value()
+    text = review(b"Name\nAnn Lee", create="").text
+    assert ("(under Column)" in text, "(tick the box)" in text, "(--" in text) == (True, True, False)
+
+
+def test_warnings_come_before_routine_remarks(review):
+    review(b"Name,Email\nSue Park,sue@example.org").confirm()
+    remarks = review("Name\nZoë Lee\nSue Park".encode("cp1252")).page.context["form"].remarks()
+    assert remarks[0].startswith("Warning: row 3: Sue Park may be Sue_Park,")

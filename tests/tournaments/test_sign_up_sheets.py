@@ -188,3 +188,74 @@ def test_the_command_takes_an_encoding_and_a_column(cup, tmp_path):
     (file := tmp_path / "sheet.csv").write_text("\n".join(["Клуб,Ник", "Тула,Иван"]), "cp1251")
     duelctl("tournament", "import", cup.id, file, "--create", "--encoding", "cp1251", "--column", "Ник")
     assert field_of(cup) == ["Иван"]
+
+
+@pytest.mark.parametrize("name", ["Tom Hill", "Maria de los Angeles Fernandez Ruiz"])
+@pytest.mark.parametrize("contact", ["new@example.org", ""])
+@pytest.mark.parametrize(
+    ("verb", "how"), [("disqualify", "was disqualified"), ("withdraw", "withdrew")], ids=["out", "gone"]
+)
+def test_a_changed_contact_does_not_let_a_leaver_back_in(cup, import_, name, contact, verb, how):
+    duelctl("player", "create", names.derive(name))
+    import_("Name,Email", f"{name},old@example.org", "Bo Kim,")
+    account = field_of(cup)[0]
+    duelctl("tournament", verb, cup.id, account, "--reason", "Because")
+    last = import_("Name,Email", f"{name},{contact}", "Bo Kim,", "Cy Fox,").splitlines()[-1]
+    assert last.startswith(f"Warning: row 2: {name} is left out, and may be {account}, who {how}.")
+    assert "Enter a player" in last
+    assert (field_of(cup), Origin.objects.count()) == (["Bo_Kim", "Cy_Fox"], 3)
+
+
+def test_a_leavers_account_from_another_tournament_stays_out_too(cup, import_, olga):
+    import_("Name,Email", "Tom Hill,old@example.org")
+    import_("Name,Email", "Tom Hill,new@example.org", into=Evening(olga, [], start=False))
+    duelctl("tournament", "withdraw", cup.id, "Tom_Hill")
+    assert "may be Tom_Hill, who withdrew" in import_("Name,Email", "Tom Hill,new@example.org")
+    assert field_of(cup) == []
+
+
+def test_a_name_that_may_be_entered_twice_is_warned_of_once(cup, import_):
+    import_("Name,Email", "Sue Park,sue@example.org")
+    sheet = ("Name,Email", "Bo Kim,", "Sue Park,")
+    assert "Warning: row 3: Sue Park may be Sue_Park, who is already entered." in import_(*sheet)
+    duelctl("tournament", "withdraw", cup.id, "Sue_Park")
+    assert "Warning" not in import_(*sheet)
+    assert field_of(cup) == ["Bo_Kim", "Sue_Park_2"]
+
+
+def test_a_namesake_is_entered_if_the_leaver_has_a_row_or_made_their_own_account(cup, import_):
+    import_("Name,Email", "Tom Hill,a@example.org")
+    import_("username", "Bo_Kim")
+    for name in field_of(cup):
+        duelctl("tournament", "withdraw", cup.id, name)
+    printed = import_("Name,Email", "Tom Hill,b@example.org", "Tom Hill,a@example.org", "Bo Kim,")
+    assert ("may be" in printed, field_of(cup)) == (False, ["Tom_Hill_2", "Bo_Kim_2"])
+
+
+def test_a_row_with_only_its_number_is_empty():
+    rows = [("#", "First name", "Surname"), (1, "Ann", "Lee"), (2,), ("3.", "", " ")]
+    assert read(xlsx(rows)) == read("No,Name\n1,Ann Lee\n2,\n3") == [("Ann_Lee", None)]
+    for text in ("#,Name,Club\n1,,Rome", "Member no.,Name\n17,"):
+        with refused("invalid_request", "row 2: The name is empty."):
+            read(text)
+
+
+@pytest.mark.parametrize("answer", ["", "none", "N/A", "-", "No Discord"])
+def test_no_answer_under_discord_is_refused_with_the_way_out(answer):
+    text = f"Name,Discord username (optional)\nAnn Lee,{answer}"
+    with refused("invalid_request", "or name another column (--column)"):
+        read(text)
+    assert read(text, column="Name") == [("Ann_Lee", None)]
+
+
+def test_an_account_named_none_is_warned_of_only_when_it_is_made(cup, import_, olga):
+    printed = import_("username", "none", "n/a")
+    assert re.findall("Warning: row (.): '(.+)' may mean", printed) == [("2", "none"), ("3", "n/a")]
+    assert "Warning" not in import_("username", "none", into=(later := Evening(olga, [], start=False)))
+    assert field_of(later) == ["none"]
+
+
+@pytest.mark.parametrize("heading", ["Discord username (optional)", "Handle"])
+def test_a_handle_may_have_its_at_sign(cup, import_, ada, heading):
+    import_(heading, "@ada")
+    assert field_of(cup) == ["ada"]

@@ -18,6 +18,7 @@ from tournaments.rules.entries import takes_entries
 from tournaments.services import entries, imports
 
 MAX_REMARKS = 5_000
+_FIELD_OF_OPTION = {"--column": "under Column", "--encoding": "under Encoding", "--create": "tick the box"}
 UPLOAD = Serving(
     max_body_bytes=rosters.MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     too_large=f"A roster is at most {rosters.MAX_BYTES // 2**20} MiB. Go back, and choose a smaller file.",
@@ -117,6 +118,8 @@ class ImportRoster(Entering):
                 rows = rosters.read(file.read(), file.name, **options, tell=self._on_file.append)
             except Refusal as refusal:
                 self.add_refusal(refusal)
+                self.add_error("file", "It was not kept, so choose the file again before you press Review.")
+                self.data = {**data, **options, "parsed": ""}  # or Review would take an earlier file
                 return data
             data["parsed"] = uploads.keep(uploads.Upload(file.name, options, rows, self._on_file))
             self.data = dict(data)
@@ -133,8 +136,22 @@ class ImportRoster(Entering):
         self._on_players = []
         return self.enter(self._upload.rows, self._upload.source, tell=self._on_players.append)
 
+    def add_refusal(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Invalid):
+            super().add_refusal(refusal)
+        else:
+            self.add_error(None, _naming_fields(refusal.detail))
+
     def remarks(self) -> list[str]:
-        remarks = self._on_file + self._on_players
+        remarks = [*map(_naming_fields, self._on_file), *self._on_players]
+        remarks.sort(key=lambda remark: not remark.startswith(rosters.WARNING))
         if (more := len(remarks) - MAX_REMARKS) > 0:
             return [*remarks[:MAX_REMARKS], f"And {more:,} more, which `duelctl tournament import` lists."]
         return remarks
+
+
+def _naming_fields(sentence: str) -> str:
+    """In place of the command line's options."""
+    for option, field in _FIELD_OF_OPTION.items():
+        sentence = sentence.replace(f"({option})", f"({field})")
+    return sentence

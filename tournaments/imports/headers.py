@@ -49,6 +49,7 @@ class Header(NamedTuple):
 class Columns(NamedTuple):
     name: list[int]
     has_real_names: bool  # which are never taken for usernames
+    has_handles: bool  # usernames under another heading, as a form asks for them
     seed: int | None
     numbers: list[int]  # such as a member's, which tell namesakes apart
 
@@ -94,7 +95,9 @@ def columns(header: Header, name: str) -> Columns:
             raise unreadable(name, f"could have its players under {both}. Say which (--column)")
     of_name = [header.columns(pattern)[0] for pattern in header.patterns]
     has_real_names = len(of_name) > 1 or of_name[0] in header.columns(_REAL_NAME)
-    return Columns(of_name, has_real_names, next(iter(header.columns("seed")), None), header.columns(_NUMBER))
+    has_handles = not has_real_names and header.headings[of_name[0]] != "username"
+    seed = next(iter(header.columns("seed")), None)
+    return Columns(of_name, has_real_names, has_handles, seed, header.columns(_NUMBER))
 
 
 def _headers(table: Table, wanted: Sequence[Sequence[str]]) -> Iterator[Header]:

@@ -23,6 +23,14 @@ _TOTALS = r"(?:grand |sub)?(?:total|totals|totale|totaal|sum|summe|gesamt)(?:[ :
 # A spreadsheet's error or formula, the name of a bot or an erased player, or cells that were not split.
 _NO_NAME = rf"#[A-Z/0]+[!?]?$|=|{names.CREW}|{names.ERASED}|.*[;\0-\x1f\x7f-\x9f\ud800-\udfff\ufffd]"
 _NAME_THE_ENCODING = "Name its encoding (--encoding), such as windows-1251, or save it as UTF-8"
+_OR_ANOTHER_COLUMN = "Fill it in, delete the row, or name another column (--column)."
+# What people write in a form when they have nothing to give.
+_NO_ANSWER = re.compile(
+    r"[-\u2013\u2014]+|(?:n/?a|n\.a|none|no|nope|nil|null|nothing|unknown|tb[ad]|not applicable)[.!]?"
+    r"|no (?:discord|username|account)|(?:i )?(?:don.?t|do not) (?:have|use)\b.*",
+    re.IGNORECASE,
+)
+WARNING = "Warning: "  # starts a remark that must not be lost among the routine ones
 
 Tell = Callable[[str], object]  # gets each thing that the organiser should check, as a sentence
 
@@ -42,6 +50,10 @@ class Row(NamedTuple):
 
 def tell_nobody(sentence: str) -> None:
     pass
+
+
+def is_no_answer(text: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(text))
 
 
 def read(
@@ -96,7 +108,7 @@ def _players(name: str, header: Header, columns: Columns, guess: str, tell: Tell
     problems: list[tuple[int, str]] = []
     seen: dict[str | int, int] = {}
     for number, cells in islice(enumerate(header.table.rows(), start=1), header.number, None):
-        if is_blank(cells) or _repeats(header, columns, cells):
+        if is_blank(cells) or _is_only_numbered(columns, cells) or _repeats(header, columns, cells):
             continue
         if len(rows) + len(problems) == MAX_PLAYERS:
             raise Refusal("too_large", f"{name} has more than {MAX_PLAYERS:,} players.")
@@ -122,6 +134,16 @@ def _players(name: str, header: Header, columns: Columns, guess: str, tell: Tell
 
 def _cell(cells: Cells, column: int | None) -> object:
     return cells[column] if column is not None and column < len(cells) else None
+
+
+def _is_only_numbered(columns: Columns, cells: Cells) -> bool:
+    """As on a sheet whose lines were numbered before anyone signed up."""
+    first = min(columns.name)
+    if not is_blank(cells[first:]):
+        return False
+    filled = [column for column, cell in enumerate(cells[:first]) if text_of(cell)]
+    is_alone = len(filled) == 1 and filled[0] not in columns.numbers
+    return is_alone and bool(re.fullmatch(r"#?[0-9]{1,5}[.)]?", text_of(cells[filled[0]])))
 
 
 def _repeats(header: Header, columns: Columns, cells: Cells) -> bool:
@@ -156,6 +178,8 @@ def _check_not_seen(row: Row, seen: dict[str | int, int]) -> None:
 
 def _row(number: int, columns: Columns, cells: Cells, guess: str) -> Row:
     text = " ".join(_name(_cell(cells, column)) for column in columns.name).strip()
+    if columns.has_handles:
+        text = _handle(text)
     if not text:
         raise ValueError(f"The {'name' if columns.has_real_names else 'username'} is empty.")
     if guess == files.WESTERN and not files.looks_western(text):
@@ -176,6 +200,14 @@ def _name(cell: object) -> str:
         )
     # ="007" and '007 are the usual ways to make a spreadsheet keep text.
     return re.sub(r'^="(.*)"$|^\'(.*)$', r"\1\2", text_of(cell))
+
+
+def _handle(answer: str) -> str:
+    if not (handle := answer.removeprefix("@")):
+        raise ValueError(f"The username is empty. {_OR_ANOTHER_COLUMN}")
+    if is_no_answer(answer):
+        raise ValueError(f"{answer[:40]!r} seems to mean that there is no username. {_OR_ANOTHER_COLUMN}")
+    return handle
 
 
 def _contact(columns: Columns, cells: Cells) -> str:

@@ -37,19 +37,19 @@ def import_roster(
 ) -> list[Player]:
     """Returns the accounts that it made, each of which has a password link.
 
-    Whoever has left the tournament stays out, unless `readmit` is set. `tell` hears of those rows, and of
-    the account of each real name.
+    Whoever has left the tournament stays out, unless `readmit` is set. `tell` hears of those rows, of
+    doubtful ones, and of the account of each real name.
     """
     if by and not by.is_staff:
         raise Refusal("forbidden", "Only an operator can import a roster.")
     line_up = partial(lineups.of, without_leavers_of=None if readmit else tournament_id)
     if len(rows) > batches.SIZE:
         catch_up(tournament_id)
-        lineup = _checked(line_up(rows), source, create)
+        lineup = _checked(line_up(rows, is_whole_file=True), source, create)
         made = _import_in_batches(tournament_id, lineup, line_up, source, create, by)
     else:
         with operating(tournament_id, TITLE, by) as tournament:
-            lineup = _checked(line_up(rows), source, create)
+            lineup = _checked(line_up(rows, is_whole_file=True), source, create)
             made = _import_at_once(tournament, lineup)
     for remark in lineup.remarks():
         tell(remark)
@@ -94,7 +94,7 @@ def _import_in_batches(
         tournament, present = OperatedTournament(op, tournament_id), line_up(batch)
         for number, why in present.problems(create=create):  # banned or renamed since the check
             raise Refusal("invalid_request", f"{source}, row {number}: {why}")
-        lineup.left_out.extend(present.left_out)
+        lineup.warnings.extend(present.warnings)
         new, decided = _enter(tournament, present)
         made.extend(new)
         return _count(decided, len(new))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from duels.players import names, origins
 from duels.players.models import Player
 from duels.players.queries import among
-from tournaments.imports.rosters import Row
+from tournaments.imports.rosters import WARNING, Row, is_no_answer
 from tournaments.models import Entrant
+from tournaments.services import lookalikes
 
 _LEFT_BECAUSE = {
     "withdrawn": "withdrew",
@@ -18,11 +19,11 @@ _LEFT_BECAUSE = {
 
 
 class Lineup(NamedTuple):
-    """The rows to enter, each with its account or None, and a sentence for each row that is left out."""
+    """The rows to enter, each with its account or None, and a sentence for each doubtful or left-out row."""
 
     rows: list[Row]
     found: list[Player | None]
-    left_out: list[str]
+    warnings: list[str]
 
     def problems(self, *, create: bool) -> list[tuple[int, str]]:
         problems = []
@@ -51,28 +52,35 @@ class Lineup(NamedTuple):
 
     def remarks(self) -> Iterator[str]:
         """They hold real names, so they are shown to the operator and never logged."""
-        yield from self.left_out
+        yield from (WARNING + warning for warning in self.warnings)
         for row, player in zip(self.rows, self.found, strict=True):
+            if not player and is_no_answer(row.name):
+                yield f"{WARNING}row {row.number}: {row.name!r} may mean nobody, but gets an account."
             if row.origin and player:
                 yield f"row {row.number}: {row.name} has the account {player}, from an earlier import."
             elif row.origin:
                 yield f"row {row.number}: {row.name} gets the new account {row.username}."
 
 
-def of(rows: Sequence[Row], *, without_leavers_of: str | None = None) -> Lineup:
-    """`without_leavers_of` is a tournament's id."""
-    found = _accounts(rows)
-    left = _leavers(without_leavers_of, found) if without_leavers_of else {}
+def of(rows: Sequence[Row], *, without_leavers_of: str | None = None, is_whole_file: bool = False) -> Lineup:
+    """`without_leavers_of` is a tournament's id. Only a whole file shows which entrants have no row."""
+    found, id = _accounts(rows), without_leavers_of
+    left = _leavers(id, found) if id else {}
+    alike = lookalikes.find(rows, found, id) if id and is_whole_file else {}
     lineup = Lineup([], [], [])
     for row, player in zip(rows, found, strict=True):
         if player and player.pk in left:
             who = f"{row.name} ({player})" if row.origin else player
-            lineup.left_out.append(
+            lineup.warnings.append(
                 f"row {row.number}: {who} {_LEFT_BECAUSE[left[player.pk]]}, and is left out."
             )
-        else:
-            lineup.rows.append(row)
-            lineup.found.append(player)
+            continue
+        if other := alike.get(row.number):
+            lineup.warnings.append(_may_be(row, other))
+            if other.has_left:
+                continue
+        lineup.rows.append(row)
+        lineup.found.append(player)
     return lineup
 
 
@@ -88,6 +96,19 @@ def _leavers(tournament_id: str, players: Sequence[Player | None]) -> dict[int, 
     ids = among(player.pk for player in players if player)
     left = Entrant.objects.filter(tournament=tournament_id, status__in=_LEFT_BECAUSE, player__in=ids)
     return dict(left.values_list("player_id", "status"))
+
+
+def _may_be(row: Row, other: lookalikes.Lookalike) -> str:
+    if other.has_left:
+        return (
+            f"row {row.number}: {row.name} is left out, and may be {other.username}, who "
+            f"{_LEFT_BECAUSE[other.status]}. If this is someone else, enter them under a new username: "
+            "with Enter a player, or with `duelctl player create` and `duelctl tournament enter`."
+        )
+    return (
+        f"row {row.number}: {row.name} may be {other.username}, who is already entered. "
+        "This row enters another account. If they are one person, withdraw one of the two."
+    )
 
 
 def _no_account(row: Row) -> str:

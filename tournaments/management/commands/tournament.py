@@ -19,6 +19,10 @@ from tournaments.management.arguments import add_cascade, add_file, add_reason, 
 from tournaments.services import entries, imports, rulings, setup
 
 MAX_LISTED = 5_000  # entries or links, after a change
+NO_LINKS = (
+    "There are no links to write: `duelctl` imported no new account here, or its links are used or too old. "
+    "The admin has the rest: open the tournament, and choose Links for players with no password."
+)
 
 
 class Command(DuelsCommand):
@@ -133,7 +137,12 @@ class Command(DuelsCommand):
         Each new account is printed with the link that sets its password, unless there are over 5,000:
         `tournament links` gives them all. If it is stopped, run it again.
         """
-        tell = partial(self.stderr.write, style_func=str) if self.wants_json else self.stdout.write
+        say = partial(self.stderr.write, style_func=str) if self.wants_json else self.stdout.write
+        warnings: list[str] = []
+
+        def tell(remark: str) -> None:
+            (warnings.append if remark.startswith(rosters.WARNING) else say)(remark)
+
         content = files.read(file, rosters.MAX_BYTES)
         rows = rosters.read(content, file.name, encoding=encoding, column=column, tell=tell)
         made = imports.import_roster(
@@ -141,23 +150,35 @@ class Command(DuelsCommand):
         )
         if self.wants_json:
             self.show(_imported(id, rows, made))
-            return
+        else:
+            self.print_imported(id, made, in_batches=create and len(rows) > batches.SIZE)
+        for warning in warnings:  # last, where a terminal leaves them in sight
+            say(warning)
+
+    def print_imported(self, id: str, made: Sequence[Player], *, in_batches: bool) -> None:
         self.print_lines(_field(id) or drawing.heading(selectors.tournament(id)))
         if len(made) <= MAX_LISTED:
             self.print_lines(f"{p.username} sets a password at {url}" for p, url in links.urls(made).items())
-        if create and len(rows) > batches.SIZE:  # an earlier run may have been stopped before it printed any
-            saving = f"duelctl tournament links {id} --output links.csv"
-            self.print_lines([f"New accounts: {len(made):,}. To save every password link: {saving}"])
+        if in_batches:  # an earlier run may have been stopped before it printed any
+            saving = f" To save the password links: duelctl tournament links {id} --output links.csv"
+            has_links = any(imports.links_from_command_line(id))
+            self.print_lines([f"New accounts: {len(made):,}.{saving if has_links else ''}"])
 
     def links_(self, *, id: str, output: Path | None, **_: Any) -> None:
-        """Write out, as CSV, the password links that `tournament import` made and that still work."""
-        found = imports.links_from_command_line(selectors.tournament(id).id)
+        """Write out, as CSV, the password links that `tournament import` made and that still work.
+
+        The links of a roster that was imported in the admin are saved there.
+        """
+        found = list(imports.links_from_command_line(selectors.tournament(id).id))
         if self.wants_json and not output:
             self.show([{"username": link.player.username, "link": links.url(link)} for link in found])
             return
+        if not found:
+            raise CommandError(NO_LINKS)
         if output:
             output.touch(mode=0o600)  # whoever reads it can set these passwords
-        self.write_file(exports.links(found).content, "csv", output)
+        what = f"{len(found):,} {'link' if len(found) == 1 else 'links'} to "
+        self.write_file(exports.links(found).content, "csv", output, what)
 
     def export(self, *, id: str, format: str | None, part: str, output: Path | None, **_: Any) -> None:
         """Write out its standings and matches. The text format is for pasting into a chat."""
@@ -166,10 +187,12 @@ class Command(DuelsCommand):
             raise CommandError("An xlsx file cannot be shown in a terminal. Add --output FILE.")
         self.write_file(exports.export(id, format, part).content, format, output)
 
-    def write_file(self, content: bytes, format: str, output: Path | None) -> None:
+    def write_file(self, content: bytes, format: str, output: Path | None, what: str = "") -> None:
         if output:
             output.write_bytes(content)
-            self.show({"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {output}.")
+            self.show(
+                {"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {what}{output}."
+            )
         else:
             self.write_bytes(content)
 
