@@ -110,7 +110,13 @@ def rating_history(player: Player, last: int | None = None) -> list[shapes.Ratin
 
 def cut_short_by(outage: Span) -> list[Duel]:
     """Finished duels with a timeout, closed window or no-show from a clock that overlapped it."""
-    seats = models.Seat.objects.filter(ran_out_at__gt=outage.since, duel__opened_at__lt=outage.until)
+    # Its games count as well as its opening, which lies after them if the site's clock was set back between.
+    had_begun = (
+        Q(duel__opened_at__lt=outage.until)
+        | Q(duel__seats__started_at__lt=outage.until)
+        | Q(duel__seats__ended_at__lt=outage.until)
+    )
+    seats = models.Seat.objects.filter(had_begun, ran_out_at__gt=outage.since)
     states = store.read_states(DUELS, set(seats.values_list("duel_id", flat=True)))
     return [duel for _, duel in sorted(states.items()) if any(map(outage.overlaps, duel.clocks_run_out))]
 

@@ -281,6 +281,18 @@ def test_a_declared_outage_excuses_a_no_show_until_it_is_withdrawn(clock, olga, 
     assert cup.get()["champion"] == champion
 
 
+def test_a_declared_outage_reaches_a_duel_that_was_opened_while_the_clock_was_ahead(clock, olga):
+    clock.shift(300)
+    cup = Evening(olga, 2, start_seconds=60)
+    clock.shift(-300)
+    cup["p2"].play(cup.duel_of("p1"))
+    wait(clock, 60)
+    assert cup.get()["champion"] == "p2"
+    span = ["--from", "2027-01-08T19:00:10Z", "--to", "2027-01-08T19:00:30Z"]
+    duelctl("outage", "declare", *span, "--reason", "Router down")
+    assert cup.get()["champion"] is None
+
+
 # Damage
 
 
