@@ -15,6 +15,14 @@ class LostAnswer(Crash):
     pass
 
 
+def after_commit(work, *arguments):
+    """A request has taken effect by the time of this work, so a crash in it loses only the answer."""
+    try:
+        work(*arguments)
+    except Crash as crash:
+        raise LostAnswer("after a commit") from crash
+
+
 class Saboteur:
     """Stands between the services and the database. It strikes at most once in each piece of work."""
 
@@ -50,15 +58,15 @@ class Saboteur:
         finally:
             self._fuse, self._on_statement = held
 
-    def _execute(self, execute, *arguments, **options):
+    def _execute(self, execute, statement, *arguments, **options):
         if self._on_statement:
             self._on_statement()
-        if self._fuse == 0:
+        if self._fuse == 0 and statement != "ROLLBACK":  # which a real crash does too
             self._fuse = None
             raise Crash("at a statement")
         if self._fuse:
             self._fuse -= 1
-        return execute(*arguments, **options)
+        return execute(statement, *arguments, **options)
 
     def _commit(self, commit):
         fault, self._at_commit = self._at_commit, None

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import time_machine
@@ -17,12 +18,12 @@ from django.utils import timezone
 from duels.players.models import Player
 from duels.rules.settings import Rules
 from duels.services import bots, chores, clocks, seeds, uptime
-from ledger import guards
+from ledger import backlog, guards
 from tests.simulation import invariants, operators, players
-from tests.simulation.faults import Crash, Saboteur
+from tests.simulation.faults import Crash, Saboteur, after_commit
 from tests.simulation.world import WORKERS, World
 from tournaments.models import Schedule
-from tournaments.services import progress, rulings, schedules, setup, writer
+from tournaments.services import operated, progress, rulings, schedules, setup, writer
 
 STEPS = 200
 STEPS_PER_FULL_CHECK = 20
@@ -171,6 +172,9 @@ def _world(seed):
         enter(saboteur.installed())
         world = World(rng, clock, saboteur)
         enter(patch.object(writer, "catch_up", partial(world.catch_up, writer.catch_up)))
+        enter(
+            patch.object(operated, "backlog", SimpleNamespace(finish=partial(after_commit, backlog.finish)))
+        )
         yield world
 
 
