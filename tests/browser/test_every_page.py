@@ -216,9 +216,9 @@ def test_without_a_shared_worker_a_visitor_sees_that_the_server_is_out_of_reach(
 
 
 def test_countdowns_follow_the_server_on_a_device_whose_clock_is_fast(site, browsers):
-    early = site.sign_up("early")
-    duel = early.open(against=site.sign_up("late"))
-    early.start(duel)
+    timely = site.sign_up("timely")
+    duel = timely.open(against=site.sign_up("tardy"))
+    timely.start(duel)
     page = browsers.open()
     page.clock.install(time=time.time() + 600)
     page.goto(f"/duels/{duel}")
