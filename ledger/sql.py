@@ -103,15 +103,16 @@ def _cursor() -> CursorWrapper:
         database.ensure_connection()
     wrap: Any = database.make_debug_cursor if database.queries_logged else database.make_cursor
     with database.wrap_database_errors:
-        cursor: CursorWrapper = wrap(_driver_cursor(database.connection))
+        cursor: CursorWrapper = wrap(_driver_cursor(database.connection, database.queries_logged))
     return cursor
 
 
-def _driver_cursor(connection: Any) -> object:
+def _driver_cursor(connection: Any, is_logged: bool) -> object:
     if isinstance(connection, sqlite3.Connection):
         return connection.cursor(_SqliteCursor)
-    # Django's own cursors bind on the client, and so never prepare.
-    return connection.cursor() if postgresql.is_pooled(connection) else psycopg.Cursor(connection)
+    # Django's own cursors bind on the client, and so never prepare. A prepared statement is logged as None.
+    may_prepare = not (is_logged or postgresql.is_pooled(connection))
+    return psycopg.Cursor(connection) if may_prepare else connection.cursor()
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ def test_django_counts_plain_statements_too(duel, django_assert_num_queries):
     with django_assert_num_queries(50) as captured:
         for _ in range(50):
             selectors.state(duel)
-    assert "FROM ledger_stream" in captured.captured_queries[0]["sql"]
+    assert all("FROM ledger_stream" in query["sql"] for query in captured.captured_queries)
 
 
 def test_a_wrapper_sees_their_parameters(duel):
