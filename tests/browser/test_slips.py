@@ -171,3 +171,11 @@ def test_a_review_that_fails_says_so_and_the_replay_captions_only_what_it_has_de
     }).observe(document.querySelector("#replay-caption"), { childList: true })""")
     button(page, "Replay").click()
     assert eventually(lambda: page.evaluate("window.dealt")) == [3]
+
+
+def test_no_chip_can_be_picked_before_the_game_has_come(browsers):
+    page, api = signed_in(browsers, "early")
+    api.start(duel := api.open())
+    page.add_init_script("delete window.SharedWorker; EventSource.prototype.addEventListener = () => {};")
+    page.goto(f"/duels/{duel}")
+    assert page.locator(".chips .chip:enabled").count() == 0
