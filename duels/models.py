@@ -1,4 +1,4 @@
-"""`Duel`, `Seat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
+"""`Duel`, `Seat`, `ArenaSeat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
 
 from datetime import timedelta
 from typing import Any, Literal, TypedDict, get_args
@@ -13,7 +13,9 @@ from ledger.models import ID_LENGTH
 STARTING_RATING, STARTING_SIGMA = 1_500, 500
 RATING_UNIT = 1_000  # changes are stored in thousandths of a point, since the ledger has no floats
 PROVISIONAL_DUELS = 10
+UNLISTED = "unlisted"  # in place of the status of an unanswered arena duel, so that no list finds it
 
+ArenaPhase = Literal["to_play", "offered", "done"]  # `offered` is a first game that waits for its answer
 Role = Literal["web", "bots"]  # everyone plays through a web process, and a bot needs a worker as well
 
 
@@ -80,6 +82,39 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"Seat of player {self.player_id} in {self.duel_id}"
+
+
+class ArenaSeat(models.Model):
+    """A seat in an arena's duel, unless that is cancelled."""
+
+    pk = models.CompositePrimaryKey("duel_id", "player_id")
+    duel = models.ForeignKey(Duel, related_name="+", **UNCONSTRAINED)
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
+    tournament = models.CharField(max_length=ID_LENGTH)
+    opponent_id = models.BigIntegerField(null=True)
+    phase = models.CharField(max_length=8, choices=choices(ArenaPhase))
+    since = models.DateTimeField(help_text="When the duel was answered or, until then, opened.")
+    in_match = models.BooleanField(
+        db_default=False, help_text="Set by the tournament, once it has the match."
+    )
+
+    class Meta:
+        indexes = [
+            models.Index(name="arena_seat_by_player", fields=["tournament", "player", "phase", "since"]),
+            models.Index(
+                name="arena_seat_waiting",
+                fields=["tournament", "phase", "since"],
+                condition=Q(opponent_id=None),
+            ),
+            models.Index(
+                name="arena_seat_answered",
+                fields=["tournament", "since"],
+                condition=Q(opponent_id__isnull=False, in_match=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Arena seat of player {self.player_id} in {self.duel_id}"
 
 
 class Tally(models.Model):

@@ -18,7 +18,7 @@ tournament_duel_ended = Signal()  # with `duel_id`, in the transaction that ends
 def _duel_rows(duel: Duel) -> Iterator[Row]:
     yield {
         "id": duel.id,
-        "status": duel.status,
+        "status": models.UNLISTED if duel.is_unanswered else duel.status,
         "tournament": duel.tournament,
         "invited_id": duel.invited,
         "quick_priority": _quick_priority(duel),
@@ -53,6 +53,19 @@ def _seat_rows(duel: Duel) -> Iterator[Row]:
         }
 
 
+def _arena_seat_rows(duel: Duel) -> Iterator[Row]:
+    for player in duel.players if duel.in_arena and duel.status != "cancelled" else ():
+        is_to_play = duel.seat_status(player) in ("waiting", "playing")
+        yield {
+            "duel_id": duel.id,
+            "player_id": player,
+            "tournament": duel.tournament,
+            "opponent_id": next((other for other in duel.players if other != player), None),
+            "phase": "to_play" if is_to_play else "done" if duel.is_full else "offered",
+            "since": duel.answered_at or duel.opened_at,
+        }
+
+
 def _quick_priority(duel: Duel) -> int | None:
     """Lowest first, which is the shortest wait: a first game that has ended, one under way, none yet."""
     if not duel.quick or duel.status != "open":
@@ -76,6 +89,7 @@ DUELS = Kind(
     projections=[
         Projection(models.Duel, "id", _duel_rows, on_append=_announce_end),
         Projection(models.Seat, "duel_id", _seat_rows, on_append=tallies.count_seats),
+        Projection(models.ArenaSeat, "duel_id", _arena_seat_rows, other_columns=("in_match",)),
     ],
     is_sealed=lambda duel: not duel.is_over,
     audit=audit,

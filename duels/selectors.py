@@ -21,6 +21,13 @@ def state(duel_id: str) -> Duel:
     return store.read(DUELS, duel_id).state
 
 
+def visible(duel_id: str, viewer: int | None) -> Duel:
+    duel = state(duel_id)
+    if not visibility.may_know_of(duel, viewer):
+        raise store.NoSuchStream(DUELS.name, duel_id)
+    return duel
+
+
 def names_in(duels: Iterable[Duel]) -> dict[int, str]:
     return accounts.usernames(player for duel in duels for player in visibility.people_in(duel))
 
@@ -37,14 +44,13 @@ def duels(ids: Sequence[str]) -> list[shapes.Duel]:
 
 
 def search(*, status: str | None = None, player: Player | None = None) -> QuerySet[models.Duel]:
-    found = models.Duel.objects.all()
-    if status:
-        found = found.filter(status=status)
+    duels = models.Duel.objects
+    found = duels.filter(status=status) if status else duels.exclude(status=models.UNLISTED)
     return found.filter(seats__player=player) if player else found
 
 
 def game(*, duel_id: str, username: str, viewer: int | None) -> shapes.Game:
-    duel, player = state(duel_id), accounts.find(username)
+    duel, player = visible(duel_id, viewer), accounts.find(username)
     return visibility.show_game(duel, player.pk, player.username, viewer=viewer)
 
 
@@ -86,6 +92,12 @@ def profile(player: Player) -> shapes.Profile:
     )
 
 
+def rating(player: int) -> int:
+    return _rating(
+        models.Tally.objects.filter(player=player).values_list("mu_change", flat=True).first() or 0
+    )
+
+
 def _rating(mu_change: int) -> int:
     return round(models.STARTING_RATING + mu_change / models.RATING_UNIT)
 
@@ -123,14 +135,26 @@ def cut_short_by(outage: Span) -> list[Duel]:
 
 def is_anyone_busy(players: Sequence[int], window: Span) -> bool:
     """Whether one of them was playing a tournament game at some time in this window."""
-    seats = models.Seat.objects.filter(
+    return _busy_seats(players, window).exists()
+
+
+def is_busy_in_match(duel: Duel, window: Span) -> bool:
+    """The same for those who have yet to start this duel, in another between its two players."""
+    return any(
+        _busy_seats([player], window).filter(duel__tournament=duel.tournament, duel__seats__player=other)
+        for player, other in (duel.players, duel.players[::-1])
+        if player in duel.yet_to_start
+    )
+
+
+def _busy_seats(players: Sequence[int], window: Span) -> QuerySet[models.Seat]:
+    return models.Seat.objects.filter(
         Q(over_at=None) | Q(over_at__gt=window.since),
         Q(ended_at=None) | Q(ended_at__gt=window.since),
         player_id__in=players,
         started_at__lt=window.until,
         duel__tournament__isnull=False,
     )
-    return seats.exists()
 
 
 def unfinished_seats(player: int) -> QuerySet[models.Seat]:

@@ -67,10 +67,11 @@ class Cancellation(Struct):
 
 
 class Duel(Struct):
-    """`start_by` is null while a seat is free or a game runs, `server_seed` until the duel is over.
+    """`start_by` is null while a table has a free seat or a game runs, `server_seed` until the duel is over.
 
     `playing_until` is the deadline of the game under way. `new_credentials` names the players for whom a
-    password link or an operator's token was made or used during the duel.
+    password link or an operator's token was made or used during the duel. `closes_at` is the end of a
+    league's round or, in an `arena`, the time until which the first game can at least be answered.
     """
 
     id: str
@@ -94,6 +95,8 @@ class Duel(Struct):
     invitation: Invitation | None
     cancellation: Cancellation | None
     new_credentials: list[str]
+    closes_at: Time | None = None
+    arena: bool = False
 
 
 class Dealer(Struct):

@@ -38,7 +38,7 @@ class Story(Struct):
 
 
 def tell(duel_id: str) -> Story:
-    state = selectors.state(duel_id)
+    state = selectors.visible(duel_id, viewer=None)
     names = selectors.names_in([state])
     duel, games = visibility.show_duel(state, names), visibility.show_games(state, names, viewer=None)
     ledger = selectors.ledger(duel_id) if state.is_over else shapes.Ledger({}, [])

@@ -30,13 +30,18 @@ from ledger.chain import Record
 Names = Mapping[int, str]
 
 
+def may_know_of(duel: Duel, viewer: int | None) -> bool:
+    """An arena's seat is given blind, so nobody may see who waits for an answer."""
+    return duel.is_over or not duel.is_unanswered or viewer in duel.players
+
+
 def may_see_game(duel: Duel, player: int, viewer: int | None) -> bool:
     return duel.is_over or player != duel.first or player == viewer
 
 
 def show_duel(duel: Duel, names: Names) -> shapes.Duel:
     """The same for every viewer."""
-    result = None
+    result, is_new_in_arena = None, duel.in_arena and not duel.games
     if duel.status == "finished":
         scores = {names[player]: duel.score_of(player) for player in duel.players}
         result = shapes.Result(name_of(duel.winner, names), scores)
@@ -50,7 +55,7 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         quick=duel.quick,
         rated=duel.is_rated,
         opened_at=duel.opened_at,
-        start_by=duel.window.until if duel.window and duel.is_full else None,
+        start_by=duel.start_window.until if duel.start_window and (duel.is_full or is_new_in_arena) else None,
         playing_until=duel.running_game.clock.until if duel.running_game else None,
         tournament=duel.tournament,
         rules=duel.rules,
@@ -62,6 +67,8 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         invitation=_invitation(duel, names),
         cancellation=_cancellation(duel, names),
         new_credentials=[names[player] for player in duel.new_credentials],
+        closes_at=duel.closing.until if duel.closing else None,
+        arena=duel.in_arena,
     )
 
 

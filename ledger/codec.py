@@ -10,7 +10,10 @@ from ledger.chain import canonical
 
 
 class Codec:
-    """For a module of events: the leaf subclasses of its `Event`, with `CardDealt` as `card_dealt`."""
+    """For a module of events: the leaf subclasses of its `Event`, with `CardDealt` as `card_dealt`.
+
+    An event that holds more than its type may store has a method `as_stored`, which gives what is written.
+    """
 
     def __init__(self, module: ModuleType) -> None:
         self._names = {
@@ -27,7 +30,9 @@ class Codec:
         return sorted(self._decoders)
 
     def encode(self, event: object) -> tuple[str, str]:
-        return self._names[type(event)], canonical(event)
+        return self._names[type(event)], canonical(
+            event.as_stored() if hasattr(event, "as_stored") else event
+        )
 
     def decode(self, type: str, data: str) -> Any:
         if type not in self._decoders:

@@ -1,6 +1,7 @@
 """Transactions and locks that mean the same on SQLite and PostgreSQL.
 
-Take locks in this order: confirmation, schedule, tournaments by id, lobby, duels by id, ratings by player id.
+Take locks in this order: confirmation, schedule, tournaments by id, arena, lobby or a player in the arena,
+duels by id, ratings by player id.
 """
 
 import fcntl
@@ -59,12 +60,13 @@ def allow_long_pauses() -> None:
             cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
 
 
-def lock_name(name: str) -> None:
-    """Lock something that has no row of its own, until the transaction ends."""
+def lock_name(name: str, *, shared: bool = False) -> None:
+    """Lock something that has no row of its own, until the transaction ends. Sharers keep out only others."""
     assert connection.in_atomic_block
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+            function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+            cursor.execute(f"SELECT {function}(%s)", [zlib.crc32(name.encode())])
 
 
 @contextmanager

@@ -6,7 +6,7 @@ Django's query hooks, so they are logged, counted and wrapped like any other. Pa
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, Self
 
@@ -81,6 +81,12 @@ def adapted(values: Iterable[object]) -> list[object]:
 
 def _adapted_time(time: datetime) -> object:
     return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(time)
+
+
+def read_time(stored: datetime | str) -> datetime:
+    """SQLite keeps UTC as text with no zone."""
+    time = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def is_postgresql() -> bool:

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from duels import story
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin
-from duels.models import Duel, Seat
+from duels.models import UNLISTED, Duel, Seat
 from duels.players import mentions, names
 from duels.shapes import Event
 
@@ -22,7 +22,7 @@ class DuelScreens(ConsoleAdmin):
     search_help_text = "Part of a player's name, or the id of a duel or a tournament."
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Duel]:
-        return super().get_queryset(request).prefetch_related("seats__player")
+        return super().get_queryset(request).exclude(status=UNLISTED).prefetch_related("seats__player")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

@@ -40,7 +40,10 @@ def _events(duel: Duel, names: visibility.Names) -> EventsByViewer:
     # A past guest's name is not in the stamp, so a change of it alone must send nothing.
     mark = replace(shown, invitation=shown.invitation and replace(shown.invitation, player=""))
     whole = event("duel", shown, mark=mark)
-    return {viewer: [whole, *_games(duel, names, viewer)] for viewer in (None, *duel.players)}
+    return {
+        viewer: [whole, *_games(duel, names, viewer)] if visibility.may_know_of(duel, viewer) else []
+        for viewer in (None, *duel.players)
+    }
 
 
 def _games(duel: Duel, names: visibility.Names, viewer: int | None) -> Iterator[Event]:
@@ -57,4 +60,4 @@ class Live(Endpoint):
 
     @describe_stream("duels_live", "A duel and its games as they change, as far as I may see them", EVENTS)
     def get(self, request: Request, id: str) -> HttpResponse:
-        return stream(request, [Subject(DUEL, selectors.state(id).id)])
+        return stream(request, [Subject(DUEL, selectors.visible(id, self.viewer).id)])

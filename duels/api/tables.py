@@ -66,7 +66,7 @@ class Quick(Endpoint):
 class Duel(Endpoint):
     @describe("duels_read", "One duel", shapes.Duel)
     def get(self, request: Request, id: str) -> Response:
-        return Response(selectors.shown(selectors.state(id)))
+        return Response(selectors.shown(selectors.visible(id, self.viewer)))
 
 
 class Join(Endpoint):

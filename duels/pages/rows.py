@@ -28,7 +28,7 @@ class Row(Struct):
 
 def past_duels(player: Player) -> "QuerySet[models.Seat, str]":
     """The ids of those that are over, the latest first."""
-    seats = player.seats.filter(over_at__isnull=False)
+    seats = player.seats.filter(over_at__isnull=False).exclude(duel__status=models.UNLISTED)
     return seats.order_by("-over_at", "-duel_id").values_list("duel_id", flat=True)
 
 

@@ -14,7 +14,7 @@ from ledger.store import NoSuchStream
 def duel(request: HttpRequest, id: str) -> HttpResponse:
     """The page holds no game. Its script gets those from the event stream, and so through the gate."""
     try:
-        shown = selectors.shown(selectors.state(id))
+        shown = selectors.shown(selectors.visible(id, request.user.pk))
     except NoSuchStream:
         raise Http404 from None
     context = {

@@ -82,8 +82,12 @@ def _command_behind(event: e.Event, duel: Duel) -> c.Command:
             return c.FlagCredentials(event.player, event.by)
         case e.StartWindowExtended() | e.GameExtended():
             return c.Extend(event.seconds, event.note)
-        case e.TimeGivenBack():
+        case e.TimeGivenBack() | e.ClosingMoved():
             return c.GiveBack((event.gap,))
+        case e.ClosingSet():
+            return c.SetClosing(event.closing, event.in_arena)
+        case e.ArenaSeatGiven():
+            return c.GiveArenaSeat(event.player, event.rated)
         case e.DuelVoided():
             return c.Void(event.note)
         case e.DuelRated():

@@ -17,10 +17,24 @@ class Open(Struct, frozen=True):
     quick: bool = False
     rated: bool = False
     tournament: str | None = None
+    closing: Span | None = None
+    in_arena: bool = False
 
 
 class Command(Struct, frozen=True):
     """A command to a duel that is already open."""
+
+
+class SetClosing(Command, frozen=True):
+    """Only as the duel opens."""
+
+    closing: Span
+    in_arena: bool
+
+
+class GiveArenaSeat(Command, frozen=True):
+    player: PlayerId
+    may_be_rated: bool = True
 
 
 class Invite(Command, frozen=True):

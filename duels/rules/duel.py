@@ -43,6 +43,9 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     new_credentials: tuple[e.PlayerId, ...] = ()
     rules_version: int = 1
     resumed_at: datetime | None = None  # the end of the last gap whose time was given back
+    closing: Span | None = None  # see `ClosingSet`
+    in_arena: bool = False
+    answered_at: datetime | None = None  # when the arena gave the second seat
 
     @property
     def status(self) -> Status:
@@ -55,6 +58,11 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     @property
     def is_over(self) -> bool:
         return self.closed_as is not None
+
+    @property
+    def is_unanswered(self) -> bool:
+        """An arena's duel with one player, of which nobody else may know."""
+        return self.in_arena and not self.is_full
 
     @property
     def is_rated(self) -> bool:
@@ -81,6 +89,14 @@ class Duel(Struct, frozen=True, omit_defaults=True):
         return [player for player in self.players if not self.game_of(player)]
 
     @property
+    def start_window(self) -> Span | None:
+        """The window or, if the closing is later, just that moment. An arena's waits for the first game."""
+        if not self.window or not self.closing or (self.in_arena and not self.games):
+            return self.window
+        until = self.closing.until
+        return self.window if self.window.until >= until else Span(until, until)
+
+    @property
     def running_clocks(self) -> tuple[Span | None, ...]:
         """The start window, the game's clock, its grace and the invitation, each if it is running."""
         game = self.running_game
@@ -89,10 +105,10 @@ class Duel(Struct, frozen=True, omit_defaults=True):
 
     @property
     def deadlines(self) -> list[datetime]:
-        game = self.running_game
+        game, window = self.running_game, self.start_window
         times = (
             game.due_at if game else None,
-            self.window.until if self.window else None,
+            window.until if window else None,
             self.invitation.until if self.invitation else None,
         )
         return [time for time in times if time]
@@ -138,10 +154,18 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
         case e.GameStarted():
             games = (*duel.games, Game(event.player, event.clock, event.points))
             return replace(duel, games=games, client_seed=event.client_seed, window=None)
+        case e.StartWindowExtended() if duel.closing and not duel.in_arena:  # for whoever plays second, too
+            return replace(duel, window=event.window, closing=Span(event.window.until, event.window.until))
         case e.StartWindowOpened() | e.StartWindowRenewed() | e.StartWindowExtended():
             return replace(duel, window=event.window)
         case e.TimeGivenBack():
             return _resumed(duel, event)
+        case e.ClosingSet():
+            return replace(duel, closing=event.closing, in_arena=event.in_arena)
+        case e.ClosingMoved():
+            return replace(duel, closing=event.closing, resumed_at=event.gap.until)
+        case e.ArenaSeatGiven():
+            return replace(duel, closing=None, answered_at=event.given_at, for_rating=event.rated)
         case e.PlayerJoined():
             return replace(_answered(duel, "accepted"), players=(*duel.players, event.player))
         case e.PlayerInvited():

@@ -59,6 +59,27 @@ class PlayerJoined(Event, frozen=True):
     player: PlayerId
 
 
+class ClosingSet(Event, frozen=True):
+    """No start window runs out before `closing.until`. It is fixed in the calendar by `closing.since`.
+
+    In an arena it is the time for which the first game can be answered, and only the arena gives the seat.
+    """
+
+    closing: Span
+    in_arena: bool
+
+
+class ClosingMoved(Event, frozen=True):
+    gap: Span
+    closing: Span
+
+
+class ArenaSeatGiven(Event, frozen=True):
+    player: PlayerId
+    given_at: datetime
+    rated: bool
+
+
 class StartWindowOpened(Event, frozen=True):
     window: Span
 

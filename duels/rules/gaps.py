@@ -33,3 +33,11 @@ def resumed(clock: Span | None, gap: Span) -> Span | None:
     if not clock or not clock.overlaps(gap):
         return None
     return Span(clock.since, clock.until + (gap.until - max(gap.since, clock.since)))
+
+
+def moved(closing: Span | None, gap: Span) -> Span | None:
+    """A moment in the calendar moves only for a gap that covers it. From then on it is a clock like any."""
+    if closing and gap.since < closing.since <= gap.until:
+        length = gap.until - gap.since
+        return Span(closing.since + length, closing.until + length)
+    return resumed(closing, gap)

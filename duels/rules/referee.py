@@ -34,7 +34,8 @@ def open_duel(
         rated=command.rated,
         tournament=command.tournament,
     )
-    return [opened, e.StartWindowOpened(seconds_from(now, command.rules.start_seconds))]
+    closing = [e.ClosingSet(command.closing, command.in_arena)] if command.closing else []
+    return [opened, e.StartWindowOpened(seconds_from(now, command.rules.start_seconds)), *closing]
 
 
 def decide(
@@ -56,6 +57,10 @@ def decide(
             referee.end_overdue(command.excused)
         case c.GiveBack():
             referee.give_back(command)
+        case c.SetClosing():
+            referee.set_closing(command)
+        case c.GiveArenaSeat():
+            referee.give_arena_seat(command)
         case c.Invite():
             referee.invite(command)
         case c.Decline():
@@ -106,7 +111,7 @@ class _Referee(Draft[Duel, e.Event]):
     def invite(self, invite: c.Invite) -> None:
         if invite.player in self.state.players:
             raise Invalid({"opponent": "You cannot invite yourself. Name someone else, or nobody."})
-        if self.state.status != "open" or self.state.invitation or self.state.quick:
+        if self.state.status != "open" or self.state.invitation or self.state.quick or self.state.in_arena:
             raise Refusal("seat_taken", "This table has no seat to offer.")
         self.emit(e.PlayerInvited(invite.player, invite.until))
 
@@ -119,11 +124,21 @@ class _Referee(Draft[Duel, e.Event]):
         self.require_not_over()
         if duel.quick and not join.by_quick_match:
             raise Refusal("seat_taken", "Only quick match fills this table. Ask for a quick match instead.")
+        if duel.in_arena:
+            raise Refusal("seat_taken", "Only the arena fills this table. Ask it for a duel instead.")
         if duel.invited not in (None, join.player):
             raise Refusal("seat_taken", "The seat is held for an invited player. Join another table.")
         self.emit(e.PlayerJoined(join.player))
         if not duel.running_game:
             self.emit(e.StartWindowOpened(self.new_window()))
+
+    def give_arena_seat(self, give: c.GiveArenaSeat) -> None:
+        duel = self.state
+        self.require_not_over()
+        if not duel.is_unanswered or not duel.games or duel.running_game or give.player in duel.players:
+            raise Refusal("seat_taken", "This duel has no first game for this player to answer.")
+        self.emit(e.ArenaSeatGiven(give.player, self.now, duel.for_rating and give.may_be_rated))
+        self.emit(e.PlayerJoined(give.player), e.StartWindowOpened(self.new_window()))
 
     def decline(self, player: e.PlayerId) -> None:
         if not self.state.invitation:
@@ -137,6 +152,10 @@ class _Referee(Draft[Duel, e.Event]):
         if player != duel.players[0]:
             raise Refusal("forbidden", "Only the player who opened a table can cancel it.")
         self.require_not_over()
+        if duel.in_arena:
+            raise Refusal(
+                "wrong_status", "An arena's duel cannot be cancelled. If you never start, it lapses."
+            )
         if duel.is_full or duel.games:
             raise Refusal("wrong_status", "A table can be cancelled only before anyone joins or starts.")
         self.close(e.DuelCancelled(by=player))
@@ -190,11 +209,19 @@ class _Referee(Draft[Duel, e.Event]):
     def new_window(self) -> Span:
         return seconds_from(self.now, self.state.rules.start_seconds)
 
+    def set_closing(self, command: c.SetClosing) -> None:
+        if self.state.closing or self.state.games or not self.state.tournament:
+            raise Refusal("wrong_status", "Only a tournament's duel has a closing, from when it opens.")
+        self.emit(e.ClosingSet(command.closing, command.in_arena))
+
     def give_back(self, give: c.GiveBack) -> None:
         for gap in gaps.owed(give.gaps, self.state.resumed_at, self.now):
             clocks = [gaps.resumed(clock, gap) for clock in self.state.running_clocks]
             if any(clocks):
                 self.emit(e.TimeGivenBack(gap, *clocks))
+            is_awaited = len(self.state.games) < SEATS and not self.state.is_over
+            if is_awaited and (closing := gaps.moved(self.state.closing, gap)):
+                self.emit(e.ClosingMoved(gap, closing))
 
     def end_overdue(self, excused: bool) -> None:
         duel = self.state
@@ -202,8 +229,8 @@ class _Referee(Draft[Duel, e.Event]):
             self.emit(e.InvitationLapsed(duel.invitation.player))
         if (game := duel.running_game) and game.due_at <= self.now:
             self.play(dealer.run_out(game, self.now, duel.rules))
-        elif duel.window and duel.window.until <= self.now:
-            self.end_window(duel.window, excused)
+        elif (window := duel.start_window) and window.until <= self.now:
+            self.end_window(window, excused)
 
     def end_window(self, window: Span, excused: bool) -> None:
         if not self.state.is_full:
@@ -221,7 +248,7 @@ class _Referee(Draft[Duel, e.Event]):
         seconds, note = extend.seconds, extend.note
         if game := self.state.running_game:
             self.emit(e.GameExtended(game.player, game.clock.extended(seconds), seconds, note))
-        elif window := self.state.window:
+        elif window := self.state.start_window:
             self.emit(e.StartWindowExtended(window.extended(seconds), seconds, note))
 
     # The end

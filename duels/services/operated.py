@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from duels import selectors
+from duels import selectors, visibility
 from duels.logbook import references
 from duels.models import RATING_UNIT
 from duels.players import mentions
@@ -29,7 +29,8 @@ class OperatedDuel:
 
     def run(self, command: commands.Command) -> None:
         duel = self.state
-        if said := [line for event in self._apply(command) for line in _sentences(duel, event)]:
+        said = [line for event in self._apply(command) for line in _sentences(duel, event)]
+        if said and visibility.may_know_of(self.state, viewer=None):
             self._op.say(*said)
             self._op.also_about += map(mentions.of, duel.players)
             self._op.also_about += [references.to("tournament", duel.tournament)] if duel.tournament else []

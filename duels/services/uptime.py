@@ -1,7 +1,7 @@
 """When the site could be played on. Its processes keep a pulse, and a time without one is a gap."""
 
 import logging
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import get_args
 
 from django.conf import settings
@@ -94,17 +94,15 @@ def of_duel(duel: Duel, now: datetime) -> Uptime:
 def _read(since: datetime, now: datetime) -> dict[Role, Uptime]:
     """Plain SQL, as a sweep may ask a thousand times."""
     rows = sql.execute(_PULSES_AND_GAPS, sql.adapted([since]))
-    pulses = {role: _time(at) for role, at, until in rows if not until}
+    pulses = {role: sql.read_time(at) for role, at, until in rows if not until}
     found = {}
     for role in get_args(Role):
-        past = tuple(Span(_time(began), _time(ended)) for of, began, ended in rows if of == role and ended)
+        past = tuple(
+            Span(sql.read_time(began), sql.read_time(ended))
+            for of, began, ended in rows
+            if of == role and ended
+        )
         seen_at = min(pulses.get(role, now), now)
         going_on = gaps.between(seen_at, now)
         found[role] = Uptime((*past, going_on), now, True) if going_on else Uptime(past, seen_at, False)
     return found
-
-
-def _time(stored: datetime | str) -> datetime:
-    """SQLite keeps UTC as text with no zone."""
-    time = datetime.fromisoformat(stored) if isinstance(stored, str) else stored
-    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

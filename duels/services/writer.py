@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import reduce
 
 from duels import selectors
@@ -11,6 +11,7 @@ from duels.rules import commands, referee
 from duels.rules.duel import Duel, evolve
 from duels.rules.events import DuelFinished, Event
 from duels.rules.refusals import Refusal
+from duels.rules.span import Span
 from duels.services import outages, ratings, seeds, uptime
 from ledger import clock, store
 from ledger.locks import lock_name, writing
@@ -58,8 +59,15 @@ class LockedDuel:
 
 
 def overdue_command(duel: Duel) -> commands.EndOverdue:
-    window = duel.window if duel.tournament else None
-    return commands.EndOverdue(window is not None and selectors.is_anyone_busy(duel.yet_to_start, window))
+    window = duel.start_window
+    if not window or not duel.tournament or duel.in_arena:
+        return commands.EndOverdue()
+    if not duel.closing:
+        return commands.EndOverdue(selectors.is_anyone_busy(duel.yet_to_start, window))
+    # A closing is known long before, so only the match's own games excuse missing it, and only at the end.
+    is_owed_a_window = duel.games or window.until > duel.closing.until
+    since = window.until - timedelta(seconds=duel.rules.start_seconds if is_owed_a_window else 0)
+    return commands.EndOverdue(selectors.is_busy_in_match(duel, Span(since, window.until)))
 
 
 def create(opening: commands.Open) -> LockedDuel:

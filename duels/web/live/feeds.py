@@ -25,7 +25,7 @@ class Feed:
             if not before or before.mark != event.mark:
                 serial = self.serial + 1
             dated[event.key] = (serial, before if before and before == event else event)  # keeps one copy
-        return Feed(max(self.serial, *(serial for serial, _ in dated.values())), dated)
+        return Feed(max([self.serial, *(serial for serial, _ in dated.values())]), dated)
 
     def whole(self) -> list[bytes]:
         return [event.text for _, event in islice(self.events.values(), 1)]
