@@ -1,4 +1,4 @@
-"""Schedules and their slots are ordinary tables. The rest are projections of the tournaments' streams."""
+"""Schedules, slots and entry codes are ordinary tables. The rest are projections of the ledger."""
 
 import msgspec
 from django.db import models
@@ -26,6 +26,12 @@ class Tournament(models.Model):
     due_at = models.DateTimeField(null=True)
     definition = models.TextField(help_text="As JSON, so that a list need not read each tournament's head.")
     cancelled_because = models.TextField(null=True)
+    waiting = models.IntegerField(default=0)
+    first_rounds = models.IntegerField(null=True, help_text="Of its first stage, once that has opened.")
+    arena_ends_at = models.DateTimeField(null=True)
+    follows = models.CharField(
+        max_length=ID_LENGTH, null=True, help_text="While it waits for that run's players."
+    )
 
     class Meta:
         indexes = [
@@ -40,7 +46,7 @@ class Tournament(models.Model):
 
 
 class Entry(models.Model):
-    """A player who is entered, or is out for two no-shows and might yet be reinstated."""
+    """A player who is entered, or is `absent` but might yet get in: out for two no-shows, or waiting."""
 
     pk = models.CompositePrimaryKey("tournament_id", "player_id")
     tournament = models.ForeignKey(Tournament, related_name="entries", **UNCONSTRAINED)
@@ -190,3 +196,13 @@ class Slot(models.Model):
 
     def __str__(self) -> str:
         return f"Slot of {self.schedule_id} at {self.starts_at}"
+
+
+class EntryCode(models.Model):
+    """Kept apart from the definition, which is public. `owner` is a tournament or a schedule."""
+
+    owner = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Entry code of {self.owner}"

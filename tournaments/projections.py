@@ -1,16 +1,17 @@
 """The tournament as a kind of stream, and the rows that follow from its state."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ledger.chain import canonical
 from ledger.codec import Codec
 from ledger.kinds import Kind, Split, Totals
-from ledger.projections import Change, Projection, Row, changes_between
+from ledger.projections import Change, Projection, Row, Rows, changes_between
 from tournaments import models
 from tournaments.rules import events, progress, season, standings
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Entry, Tournament, evolve
-from tournaments.storage import ended, heads
+from tournaments.storage import answered, ended, heads
 from tournaments.storage.audit import audit
 from tournaments.storage.tables import TABLES, changed
 
@@ -29,16 +30,20 @@ def _tournament_rows(t: Tournament) -> Iterator[Row]:
         "due_at": progress.due_at(t),
         "definition": canonical(t.definition),
         "cancelled_because": t.cancellation.reason if t.cancellation else None,
+        "waiting": t.waiting if t.status == "open" else 0,
+        "first_rounds": t.stages[0].rounds if t.stages else None,
+        "arena_ends_at": t.stages[0].ends_at if t.stages else None,
+        "follows": t.follows if t.awaits_roster and t.status == "open" else None,
     }
 
 
 def _entry_row(t: Tournament, player: int, entry: Entry | None) -> Row | None:
-    if not entry or entry.status not in ("entered", "absent"):
+    if not entry or entry.status not in ("entered", "absent", "waiting"):
         return None
     return {
         "tournament_id": t.id,
         "player_id": player,
-        "absent": entry.status == "absent",
+        "absent": entry.status != "entered",
         "checked_in": entry.checked_in,
     }
 
@@ -74,18 +79,17 @@ def _place_changes(t: Tournament) -> list[Change]:
     return changes_between(_PLACES.stored([t.id])[t.id], _PLACES.rows(t))
 
 
-def _open_duel_row(t: Tournament, match: Match | None) -> Row | None:
-    return {"duel_id": match.open_duel, "tournament_id": t.id} if match and match.open_duel else None
+def _open_duels_of(t: Tournament, match: Match | None) -> Rows:
+    return {duel: {"duel_id": duel, "tournament_id": t.id} for duel in (match.open_duels if match else ())}
 
 
 def _open_duel_rows(t: Tournament) -> Iterator[Row]:
-    return filter(None, (_open_duel_row(t, match) for match in t.matches.values()))
+    return (row for match in t.matches.values() for row in _open_duels_of(t, match).values())
 
 
 def _open_duel_changes(t: Tournament) -> Iterator[Change]:
     for _, old, new in changed(t.matches):
-        if (before := _open_duel_row(t, old)) != (after := _open_duel_row(t, new)):
-            yield from [(before, None), (None, after)]  # the duel is the key, so this is never the same row
+        yield from changes_between(_open_duels_of(t, old), _open_duels_of(t, new))
 
 
 _PLACES = Projection(models.Place, "tournament_id", _place_rows, changes=_place_changes)
@@ -110,6 +114,8 @@ TOURNAMENTS = Kind(
     ],
     split=Split(heads.head_of, heads.with_rows),
     audit=audit,
-    totals=Totals(ended.check, ended.rebuild),
-    version=4,
+    totals=Totals(
+        lambda: chain(ended.check(), answered.check()), lambda: ended.rebuild() + answered.rebuild()
+    ),
+    version=5,
 )

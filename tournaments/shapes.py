@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from duels.shapes import Profile, Time
 from tournaments.rules.definition import EntryPolicy, Seeding
-from tournaments.rules.events import Bracket, DecidedBy
-from tournaments.rules.match import MatchStatus
+from tournaments.rules.events import Bracket
+from tournaments.rules.ladder import Move
+from tournaments.rules.match import Decision, MatchStatus
 from tournaments.rules.tournament import EntryStatus, Status
 
 
@@ -19,7 +20,11 @@ class TournamentCancellation(Struct):
 
 
 class Tournament(Struct):
-    """`longest_seconds` is how long it can last: with a full field, or after the start with its own."""
+    """`longest_seconds` is how long it can last: with a full field, or after the start with its own.
+
+    `waiting` counts the waiting list. `ends_at` is the end of its arena, once that has started.
+    `waits_for` is the run of its schedule that must end before it gets its players, and can start.
+    """
 
     id: str
     name: str
@@ -38,19 +43,34 @@ class Tournament(Struct):
     rules: dict[str, int]
     stages: list[dict[str, Any]]
     cancellation: TournamentCancellation | None = None
+    description: str = ""
+    timezone: str | None = None
+    rated: bool = True
+    waiting_list: bool = False
+    has_entry_code: bool = False
+    min_rating: int | None = None
+    max_rating: int | None = None
+    waiting: int = 0
+    ends_at: Time | None = None
+    waits_for: str | None = None
 
 
 class Entry(Struct):
-    """Before the start, `seed` is null unless one was given."""
+    """Before the start, `seed` and `group` are null unless they were given."""
 
     player: str
     seed: int | None
     status: EntryStatus
     checked_in: bool
+    group: int | None = None
 
 
 class Match(Struct):
-    """`players` has null for a bye or a place not yet filled. `scores` are those of the duels that count."""
+    """`players` has null for a bye or a place not yet filled. `scores` are those of the duels that count.
+
+    A score is null for a no-show. In a league it counts as `missed_score`, if that player played another.
+    `planned_duels` is how many it has at most, without extra ones.
+    """
 
     id: str
     stage: int
@@ -63,11 +83,17 @@ class Match(Struct):
     duels: tuple[str, ...]
     scores: list[tuple[int | None, int | None]]
     winner: str | None
-    decided_by: DecidedBy | None
+    decided_by: Decision | None
+    closes_at: Time | None = None
+    planned_duels: int = 1
+    missed_score: int | None = None
 
 
 class Standing(Struct):
-    """`tiebreaks` are in the order they apply. `stage` is the stage that they and `group` are from."""
+    """`tiebreaks` are in the order they apply. `stage` is the stage that they and `group` are from.
+
+    `moves` marks a place in a division that goes up or down for the next season.
+    """
 
     rank: int
     player: str
@@ -79,6 +105,7 @@ class Standing(Struct):
     losses: int
     match_points: int | float
     tiebreaks: dict[str, int | float | None]
+    moves: Move | None = None
 
 
 class Me(Profile):
@@ -136,6 +163,8 @@ class Schedule(Struct):
     paused: bool
     next: list[Time]
     tournament: dict[str, Any]
+    carry_over: bool = False
+    promote: int = 0
 
 
 class SeasonStanding(Struct):

@@ -16,7 +16,7 @@ from ledger.store import ID_PATTERN
 from tournaments import models as tournaments
 
 FORMAT = "blackjack-duels backup"
-VERSION = 3
+VERSION = 4
 
 Time = Annotated[datetime, Meta(tz=True)]
 Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}\Z")]
@@ -116,6 +116,11 @@ class Slot(Line):
     tournament: Id | None
 
 
+class EntryCode(Line):
+    owner: Id
+    digest: str
+
+
 class Event(Line):
     """`at` and `data` are the very text that was hashed."""
 
@@ -144,6 +149,7 @@ AnyLine = (
     | Outage
     | Schedule
     | Slot
+    | EntryCode
     | Event
     | End
 )
@@ -160,4 +166,5 @@ TABLES: dict[type[Line], type[Model]] = {
     Outage: duels.Outage,
     Schedule: tournaments.Schedule,
     Slot: tournaments.Slot,
+    EntryCode: tournaments.EntryCode,
 }

@@ -94,7 +94,8 @@ def enter(olga, clock):
             "Zoë is entered for the next round, seeded last.",
         ],
         lambda: (
-            cup.all("entries")[-1] == {"player": "Zoë", "seed": 5, "status": "entered", "checked_in": False}
+            cup.all("entries")[-1]
+            == {"player": "Zoë", "seed": 5, "status": "entered", "checked_in": False, "group": None}
         ),
     )
 

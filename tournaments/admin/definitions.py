@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from django import forms
 from django.conf import settings
@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from duels.admin.decisions import DecisionForm
 from ledger.chain import canonical
-from tournaments.rules.definition import CLOCKS, COMMON_OPTIONS, ENTRIES, Definition, StagePlan
+from tournaments.rules.definition import ABOUT, CLOCKS, COMMON_OPTIONS, ENTRIES, Definition, StagePlan
 from tournaments.rules.formats import FORMATS
 from tournaments.rules.options import Described, options_of
 from tournaments.rules.parsing import MAX_STAGES
@@ -58,6 +58,8 @@ def _field(field: Described) -> forms.Field:
         return forms.BooleanField(required=False, initial=field.default, label=option.label)
     if field.type is datetime:
         return moment(option.label, required=field.is_required, help_text=option.help)
+    if get_origin(field.type) is tuple:
+        return forms.CharField(required=False, label=option.label)
     if field.type is str:
         return forms.CharField(required=field.is_required, label=option.label, help_text=option.help)
     return choice(option.label, dict(zip(get_args(field.type), option.labels, strict=True)))
@@ -87,6 +89,7 @@ class DefinitionForm(DecisionForm):
 
     def add_definition_fields(self, definition: Definition | None) -> None:
         self._sections = [("", list(self.fields))]
+        self._add_section(ABOUT, fields_in(ABOUT))
         self._add_section(ENTRIES, fields_in(ENTRIES))
         for index in range(MAX_STAGES):
             fields = {f"stages_{index}_{name}": field for name, field in _stage_fields(not index).items()}

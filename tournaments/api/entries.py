@@ -4,18 +4,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duels import selectors as duel_selectors
 from duels.players import accounts
 from duels.players.models import Player
+from duels.shapes import Duel
 from duels.web.fields import Input, Text, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_position
 from duels.web.schema import describe
 from duels.web.views import Endpoint
 from tournaments import selectors, shapes
-from tournaments.services import entries
+from tournaments.services import entries, seats
 
 
 class ForPlayer(Input):
     player = Text(required=False, allow_null=True, max_length=200, help_text="Staff, for someone else.")
+
+
+class NewEntry(ForPlayer):
+    entry_code = Text(required=False, allow_blank=True, max_length=200, help_text="If it has one.")
 
 
 class PlayerQuery(PageQuery):
@@ -28,15 +34,27 @@ def player_in(query: dict[str, Any]) -> int | None:
 
 class EntryEndpoint(Endpoint):
     def entrant(self) -> Player:
-        name = read_body(self.request, ForPlayer).get("player")
+        return self.named(read_body(self.request, ForPlayer).get("player"))
+
+    def named(self, name: str | None) -> Player:
         return accounts.find(name, field="player") if name else self.player
 
 
 class Enter(EntryEndpoint):
-    @describe("tournaments_enter", "Enter", shapes.Tournament, body=ForPlayer)
+    @describe("tournaments_enter", "Enter", shapes.Tournament, body=NewEntry)
     def post(self, request: Request, id: str) -> Response:
-        entries.enter(tournament_id=id, players=[self.entrant()], by=self.player)
+        body = read_body(request, NewEntry)
+        players, code = [self.named(body.get("player"))], body.get("entry_code", "")
+        entries.enter(tournament_id=id, players=players, by=self.player, entry_code=code)
         return Response(selectors.tournament(id))
+
+
+class Play(Endpoint):
+    @describe("tournaments_play", "My next duel in an arena, ready to start", Duel, status=[200, 201])
+    def post(self, request: Request, id: str) -> Response:
+        read_body(request)
+        duel, is_new = seats.play(tournament_id=id, player=self.player)
+        return Response(duel_selectors.shown(duel), 201 if is_new else 200)
 
 
 class CheckIn(EntryEndpoint):

@@ -15,6 +15,7 @@ urlpatterns = [
     path("tournaments/<str:id>/live", live.Tournament.as_view()),
     path("tournaments/<str:id>/entries", entries.Entries.as_view()),
     path("tournaments/<str:id>/enter", entries.Enter.as_view()),
+    path("tournaments/<str:id>/play", entries.Play.as_view()),
     path("tournaments/<str:id>/withdraw", entries.Withdraw.as_view()),
     path("tournaments/<str:id>/check-in", entries.CheckIn.as_view()),
     path("schedules", schedules.Schedules.as_view()),

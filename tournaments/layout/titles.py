@@ -46,7 +46,9 @@ def round_title(plan: Plan, section: str, round: int, last_round: int) -> str:
 def tiebreak_name(tiebreak: str) -> str:
     return {
         "head_to_head": _("Head to head"),
+        "wins": _("Wins"),
         "buchholz": _("Buchholz"),
+        "buchholz_cut": _("Buchholz cut"),
         "sonneborn_berger": _("Sonneborn-Berger"),
         "average_score": _("Average"),
         "seed": _("Seed"),

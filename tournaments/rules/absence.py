@@ -12,7 +12,7 @@ from tournaments.rules.tournament import Stage, Tournament
 
 def withdraw_absentees(desk: Desk, just_decided: Sequence[Match]) -> bool:
     t = desk.state
-    if t.stage.plan.is_knockout:
+    if not _counts_absence(t.stage):
         return False
     missed = {match.key for match in just_decided if match.no_shows}
     no_shows = sorted(t.still_in({player for match in just_decided for player in match.no_shows}))
@@ -24,7 +24,7 @@ def withdraw_absentees(desk: Desk, just_decided: Sequence[Match]) -> bool:
 def reinstate(desk: Desk) -> None:
     """After a ruling or a void. The matches that they forfeited meanwhile are played after all."""
     t = desk.state
-    tables = [stage for stage in t.stages if not stage.plan.is_knockout]
+    tables = [stage for stage in t.stages if _counts_absence(stage)]
     back = {p for p in _absentees_concerned(desk) if not any(any(_twice_in_a_row(t, s, p)) for s in tables)}
     desk.emit(*(e.PlayerReinstated(player) for player in sorted(back)))
     lines = t.lines_of(back, t.stage.number).values()
@@ -37,6 +37,10 @@ def was_lost_by_leaving(t: Tournament, match: Match, player: PlayerId) -> bool:
     """Since they last entered. Someone who has left does not even win a bye."""
     is_unplayed = match.decided_by in ("forfeit", "bye") and not match.no_shows
     return is_unplayed and match.winner != player and _is_since_return(t, match, player)
+
+
+def _counts_absence(stage: Stage) -> bool:
+    return not stage.plan.is_knockout and not stage.plan.is_arena
 
 
 def _absentees_concerned(desk: Desk) -> Iterable[PlayerId]:

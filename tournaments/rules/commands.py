@@ -1,8 +1,11 @@
 """Everything that can be asked of a tournament."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from duels.rules.events import Note, PlayerId
+from duels.rules.settings import Rules
 from duels.rules.span import Span
 from tournaments.rules.definition import Definition
 
@@ -12,10 +15,22 @@ class Command(Struct, frozen=True):
 
 
 class Enter(Command, frozen=True):
+    """`ratings` and `knows_code` are for the conditions of entry, which staff need not meet."""
+
     players: tuple[PlayerId, ...]
     by: PlayerId | None = None
     by_staff: bool = False
     seeds: dict[PlayerId, int] = {}
+    groups: dict[PlayerId, int] = {}
+    ratings: dict[PlayerId, int] = {}
+    knows_code: bool = False
+
+
+class CarryOver(Command, frozen=True):
+    """The players of an earlier run, best first. Without tiers there is one division."""
+
+    source: str | None
+    divisions: tuple[tuple[PlayerId, ...], ...]
 
 
 class CheckIn(Command, frozen=True):
@@ -65,6 +80,27 @@ class GiveBack(Command, frozen=True):
     gaps: tuple[Span, ...]
 
 
+class Answer(Struct, frozen=True):
+    """An arena's duel whose second seat was taken."""
+
+    duel: str
+    players: tuple[PlayerId, PlayerId]
+
+
+class AddAnswers(Command, frozen=True):
+    answers: tuple[Answer, ...]
+
+
+class EndArena(Command, frozen=True):
+    """If its time is up and none of these gaps covers that moment."""
+
+    gaps: tuple[Span, ...] = ()
+
+
+class ClearArena(Command, frozen=True):
+    pass
+
+
 class DuelReport(Struct, frozen=True):
     """How an open duel ended. `scores` is None if it was voided, and `missed` is a no-show's window."""
 
@@ -72,6 +108,7 @@ class DuelReport(Struct, frozen=True):
     scores: tuple[int | None, int | None] | None
     missed: Span | None = None
     hit_by_outage: bool = False
+    closes_at: datetime | None = None  # its own, which a gap or an operator may have moved
 
 
 class Record(Command, frozen=True):
@@ -82,6 +119,7 @@ class OpenDuels(Command, frozen=True):
     """Open as many as are due and there are new ids for."""
 
     ids: tuple[str, ...]
+    site: Rules = Rules()
 
 
 class PairRound(Command, frozen=True):

@@ -15,7 +15,7 @@ def edit(desk: Desk, command: c.Edit) -> None:
         room = command.definition.capacity
         raise Invalid({"max_players": f"This leaves room for {room:,}, and {entered:,} have entered."})
     if command.definition != desk.state.definition:
-        desk.emit(e.TournamentEdited(command.definition, command.note))
+        desk.emit(e.TournamentEdited(command.definition, command.note), *e.options_set(command.definition))
 
 
 def pause(desk: Desk, command: c.Pause) -> None:
@@ -34,4 +34,9 @@ def cancel(desk: Desk, command: c.Cancel) -> None:
     if desk.state.status != "cancelled":
         desk.require(*UNFINISHED, to="cancel it")
         desk.emit(e.TournamentCancelled(command.note))
+        if (
+            desk.state.stages and desk.state.stage.plan.round_seconds
+        ):  # a match may lack only some of its duels
+            for match in desk.state.matches_that_are("called"):
+                desk.emit(*(e.DuelStruck(match.key, duel, command.note) for duel in match.open_duels))
         progress.void_leftovers(desk, c.VoidLeftovers())

@@ -12,7 +12,11 @@ from tournaments.rules.options import Option
 if TYPE_CHECKING:
     from tournaments.rules.formats import FormatRules
 
-Format = Literal["single_elimination", "double_elimination", "round_robin", "swiss"]
+Format = Literal["single_elimination", "double_elimination", "round_robin", "swiss", "arena"]
+Grouping = Literal["snake", "tiers"]
+Tiebreak = Literal[
+    "head_to_head", "wins", "buchholz", "buchholz_cut", "sonneborn_berger", "average_score", "seed"
+]
 Scoring = Literal["wins", "points"]
 Seeding = Literal["random", "rating", "entry"]
 EntryPolicy = Literal["open", "staff"]
@@ -21,9 +25,12 @@ MAX_PLAYERS, DEFAULT_PLAYERS = 50_000, 4_096
 MAX_GROUP = 32
 MAX_SWISS_ROUNDS = 20
 MAX_DUELS_IN_A_MATCH = 9
+MAX_ARENA_DUELS = 1_000
+RATINGS = (0, 5_000)
+HIDDEN_CODE = "••••••••"  # stands for an entry code in whatever is stored with the definition, or shown
 WEEK_MINUTES = 7 * 24 * 60
 COMMON_OPTIONS = ("format", "duels", "scoring", "break_seconds", "advance")
-ENTRIES, CLOCKS = "Entries", "Clocks and rules"
+ABOUT, ENTRIES, CLOCKS = "About", "Entries", "Clocks and rules"
 
 
 class StagePlan(Struct, frozen=True):
@@ -39,6 +46,30 @@ class StagePlan(Struct, frozen=True):
     groups: Annotated[int, Option("Groups", (1, MAX_PLAYERS // 2))] = 1
     legs: Annotated[int, Option("Times that players meet", (1, 2))] = 1
     rounds: Annotated[int | None, Option("Rounds", (1, MAX_SWISS_ROUNDS), if_empty="auto")] = None
+    round_seconds: Annotated[
+        int | None,
+        Option(
+            "Seconds for a round",
+            (1, YEAR_SECONDS),
+            help="For a league: each round has fixed dates. A week is 604800.",
+            if_empty="played live",
+        ),
+    ] = None
+    grouping: Annotated[
+        Grouping, Option("Groups are", labels=("Equally strong", "Divisions, the best first"))
+    ] = "snake"
+    duration_seconds: Annotated[
+        int | None, Option("Seconds that it lasts", (1, YEAR_SECONDS), help="An hour is 3600.")
+    ] = None
+    max_duels: Annotated[
+        int | None, Option("Most duels for a player", (1, MAX_ARENA_DUELS), if_empty="any number")
+    ] = None
+    tiebreaks: Annotated[
+        tuple[Tiebreak, ...] | None, Option("Tie-breaks, in order", if_empty="the format's own")
+    ] = None
+    final_duels: Annotated[
+        int | None, Option("Duels in the final", (1, MAX_DUELS_IN_A_MATCH), if_empty="as in any match")
+    ] = None
 
     @property
     def format_rules(self) -> "FormatRules":
@@ -47,6 +78,14 @@ class StagePlan(Struct, frozen=True):
     @property
     def is_knockout(self) -> bool:
         return self.format_rules.is_knockout
+
+    @property
+    def is_arena(self) -> bool:
+        return self.format_rules.is_arena
+
+    @property
+    def has_tiers(self) -> bool:
+        return self.grouping == "tiers"
 
     @property
     def room(self) -> int:
@@ -100,6 +139,24 @@ class Definition(Struct, frozen=True):
         Seeding, Option("Seeding", labels=("Random", "By rating", "Order of entry"), section=ENTRIES)
     ] = "random"
     rules: dict[str, int] = {}
+    description: Annotated[str, Option("Description", section=ABOUT, read_as="text")] = ""
+    timezone: Annotated[
+        str | None,
+        Option("Time zone", help="In which rounds of whole days keep their time of day.", read_as="zone"),
+    ] = None
+    rated: Annotated[bool, Option("Duels change ratings", section=CLOCKS)] = True
+    waiting_list: Annotated[bool, Option("Keep a waiting list when it is full", section=ENTRIES)] = False
+    entry_code: Annotated[
+        str | None,
+        Option(
+            "Entry code",
+            help="Players need it to enter. It is never shown again, so keep a note of it.",
+            section=ENTRIES,
+            read_as="code",
+        ),
+    ] = None
+    min_rating: Annotated[int | None, Option("Lowest rating", RATINGS, section=ENTRIES)] = None
+    max_rating: Annotated[int | None, Option("Highest rating", RATINGS, section=ENTRIES)] = None
 
     @property
     def capacity(self) -> int:
@@ -117,3 +174,10 @@ class Definition(Struct, frozen=True):
     def as_fields(self) -> dict[str, Any]:
         """What `parse` reads back as the same definition."""
         return structs.asdict(self) | {"stages": [stage.as_fields() for stage in self.stages]}
+
+    def public_fields(self) -> dict[str, Any]:
+        fields = {name: value for name, value in self.as_fields().items() if name != "entry_code"}
+        return fields | {"has_entry_code": bool(self.entry_code)}
+
+    def with_code_hidden(self) -> "Definition":
+        return structs.replace(self, entry_code=self.entry_code and HIDDEN_CODE)

@@ -92,7 +92,7 @@ class Undoing:
 
     def _strike(self, desk: Desk, match: Match) -> None:
         is_played = any(result.scores != (None, None) for result in match.results)
-        if not self.cascade and (is_played or match.open_duel in desk.started_duels):
+        if not self.cascade and (is_played or not desk.started_duels.isdisjoint(match.open_duels)):
             raise Refusal(
                 "play_has_begun",
                 f"Play has begun in match {desk.state.id}-{match.key} ({match.title}), which depends on this "

@@ -32,8 +32,7 @@ class Desk(Draft[Tournament, e.Event]):
             )
 
     def let_go_of_open_duel(self, match: Match, note: Note) -> None:
-        """For a match that is decided otherwise: its duel is voided unless someone has started it."""
-        if match.open_duel and match.open_duel in self.started_duels:
-            self.emit(e.DuelReleased(match.key, match.open_duel))
-        elif match.open_duel:
-            self.emit(e.DuelStruck(match.key, match.open_duel, note))
+        """For a match that is decided otherwise: each duel is voided unless someone has started it."""
+        for duel in match.open_duels:
+            is_started = duel in self.started_duels
+            self.emit(e.DuelReleased(match.key, duel) if is_started else e.DuelStruck(match.key, duel, note))

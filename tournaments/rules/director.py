@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from duels.rules.events import PlayerId
-from tournaments.rules import check_in, control, entries, progress, rulings
+from tournaments.rules import arena, check_in, control, entries, ladder, progress, rulings, waiting_list
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
@@ -13,6 +13,7 @@ from tournaments.rules.tournament import Tournament
 
 _HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
     c.Enter: entries.enter,
+    c.CarryOver: ladder.carry_over,
     c.CheckIn: entries.check_in,
     c.Reseed: entries.reseed,
     c.Disqualify: entries.disqualify,
@@ -24,6 +25,9 @@ _HANDLERS: dict[type[c.Command], Callable[[Desk, Any], None]] = {
     c.OpenDuels: progress.open_duels,
     c.PairRound: progress.pair_round,
     c.VoidLeftovers: progress.void_leftovers,
+    c.AddAnswers: arena.add_answers,
+    c.EndArena: arena.end,
+    c.ClearArena: arena.clear,
     c.Edit: control.edit,
     c.Pause: control.pause,
     c.Resume: control.resume,
@@ -48,6 +52,7 @@ def decide(
     """
     desk = Desk(t, now, started_duels, banned)
     _HANDLERS[type(command)](desk, command)
-    if desk.events and not isinstance(command, c.OpenDuels):  # opening a duel decides nothing
+    if desk.events and not isinstance(command, c.OpenDuels | c.AddAnswers):  # a new duel decides nothing
+        waiting_list.move_up(desk)
         progress.settle(desk)
     return desk.events

@@ -1,13 +1,15 @@
 """Who takes part: entering, checking in, seeds, withdrawing, and the start."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.refusals import Invalid, Refusal
 from tournaments.rules import commands as c
+from tournaments.rules import conditions, indexes, keyed, places, waiting_list
 from tournaments.rules import events as e
-from tournaments.rules import places
+from tournaments.rules.definition import MAX_GROUP, MAX_PLAYERS
 from tournaments.rules.desk import Desk
 from tournaments.rules.progress import open_stage
 from tournaments.rules.tournament import UNFINISHED, Status, Tournament
@@ -24,26 +26,46 @@ def takes_entries(t: Tournament) -> bool:
 def enter(desk: Desk, command: c.Enter) -> None:
     t = desk.state
     already = set(t.still_in(command.players))
+    already |= {p for p in command.players if t.status == "open" and waiting_list.is_on_it(t, p)}
     if newcomers := [player for player in dict.fromkeys(command.players) if player not in already]:
-        _check_entry(t, newcomers, command.by_staff)
-        desk.emit(*(e.PlayerEntered(player, command.by) for player in newcomers))
+        _check_entry(t, newcomers, command)
+        room = _places_for(t, newcomers)
+        desk.emit(*(e.PlayerEntered(player, command.by) for player in newcomers[:room]))
+        desk.emit(*(e.PlayerWaitlisted(player, command.by) for player in newcomers[room:]))
     if t.status == "open":  # later, everyone who enters is seeded last
-        _seed(desk, command.seeds, Note("From a roster.", command.by))
+        note = Note("From a roster.", command.by)
+        give_seeds(desk, command.seeds, note)
+        give_groups(desk, command.groups, note)
+        _require_room_in_groups(t, set(command.groups.values()))
 
 
-def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], by_staff: bool) -> None:
+def _check_entry(t: Tournament, newcomers: Sequence[PlayerId], command: c.Enter) -> None:
     known = [t.entries[player].status for player in newcomers if player in t.entries]
-    if t.definition.entry == "staff" and not by_staff and known != ["dropped"]:
+    was_admitted = command.by_staff or known in (["dropped"], ["waiting"])
+    if t.definition.entry == "staff" and not was_admitted:
         raise Refusal("forbidden", "Only the organisers enter players in this tournament. Ask one of them.")
     if "disqualified" in known:
         raise Refusal(
             "forbidden", "A player who was disqualified stays out until an operator reinstates them."
         )
     if not takes_entries(t):
-        why = "Only a first Swiss stage with a round to come takes late entries."
+        why = "Only a first Swiss stage with a round to come, or an arena before its end, takes late entries."
         raise Refusal("wrong_status", f"This tournament is {t.status}, and entries are closed. {why}")
+    for player in () if was_admitted else newcomers:
+        if not t.line_of(player, 1):
+            rating = command.ratings.get(player, 0)
+            conditions.require_met(t.definition, rating=rating, knows_code=command.knows_code)
+
+
+def _places_for(t: Tournament, newcomers: Sequence[PlayerId]) -> int:
+    """For how many of them. Without a waiting list it is all, or a refusal."""
+    if t.status == "open" and t.definition.waiting_list:
+        if t.entered + t.waiting + len(newcomers) > MAX_PLAYERS:
+            raise Refusal("tournament_full", f"With its waiting list, a tournament holds {MAX_PLAYERS:,}.")
+        return t.definition.capacity - t.entered
     returning = t.lines_of(newcomers, stage=1) if t.stages else {}  # they still have their places
     require_room(t, len(newcomers) - len(returning))
+    return len(newcomers)
 
 
 def require_room(t: Tournament, more: int) -> None:
@@ -56,7 +78,7 @@ def check_in(desk: Desk, command: c.CheckIn) -> None:
     t, entry = desk.state, desk.state.entries.get(command.player)
     if entry and entry.status == "dropped":  # too late for the start, but perhaps not for the next round
         enter(desk, c.Enter((command.player,), command.by, command.by_staff))
-    elif not entry or entry.status != "entered":
+    elif not entry or entry.status not in ("entered", "waiting"):
         raise Refusal("forbidden", "Only a player who is entered can check in. Enter first.")
     elif not entry.checked_in and not t.is_under_way:
         desk.require("open", to="check in")
@@ -73,10 +95,10 @@ def reseed(desk: Desk, command: c.Reseed) -> None:
     seeds = {player: seed for seed, player in enumerate(command.players, start=1)}
     if len(seeds) < len(command.players) or len(desk.state.still_in(seeds)) < len(seeds):
         raise Invalid({"players": "Name only players who are entered, and each only once."})
-    _seed(desk, {player: seeds.get(player) for player in desk.state.field}, command.note)
+    give_seeds(desk, {player: seeds.get(player) for player in desk.state.field}, command.note)
 
 
-def _seed(desk: Desk, seeds: Mapping[PlayerId, int | None], note: Note) -> None:
+def give_seeds(desk: Desk, seeds: Mapping[PlayerId, int | None], note: Note) -> None:
     entries = desk.state.entries
     desk.emit(
         *(
@@ -87,9 +109,25 @@ def _seed(desk: Desk, seeds: Mapping[PlayerId, int | None], note: Note) -> None:
     )
 
 
+def give_groups(desk: Desk, groups: Mapping[PlayerId, int], note: Note) -> None:
+    entries = desk.state.entries
+    desk.emit(*(e.PlayerGrouped(p, group, note) for p, group in groups.items() if entries[p].group != group))
+
+
+def _require_room_in_groups(t: Tournament, groups: set[int]) -> None:
+    if not groups:
+        return
+    entries = (keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, status) for status in ("entered", "waiting"))
+    sizes = Counter(entry.group for found in entries for entry in found.values())
+    for group in sorted(groups):
+        if sizes[group] > MAX_GROUP:
+            why = f"A group holds {MAX_GROUP} players, and group {group} would have {sizes[group]:,}."
+            raise Refusal("tournament_full", why)
+
+
 def withdraw(desk: Desk, command: c.Withdraw) -> None:
     entry = desk.state.entries.get(command.player)
-    if entry and entry.status in ("entered", "absent"):  # an absent player might otherwise be reinstated
+    if entry and entry.status in ("entered", "absent", "waiting"):  # the last two might otherwise get in
         desk.require(*UNFINISHED, to="withdraw")
         desk.emit(e.PlayerWithdrew(command.player, command.note))
 
@@ -109,8 +147,11 @@ def start(desk: Desk, command: c.Start) -> None:
     if desk.state.started_at and desk.state.status != "cancelled":
         return
     desk.require("open", to="start")
+    if desk.state.awaits_roster:
+        why = f"It takes its players from tournament {desk.state.follows}, which is not over."
+        raise Refusal("wrong_status", f"{why} Wait for that one, or cancel it.")
     _drop_those_not_checked_in(desk)
-    if desk.state.players < 2:
+    if _has_too_few(desk.state):
         who = "checked in" if desk.events else "entered"
         raise Refusal("wrong_status", f"To start, a tournament needs at least two players {who}.")
     _begin(desk, command.order, command.by)
@@ -118,16 +159,25 @@ def start(desk: Desk, command: c.Start) -> None:
 
 def start_on_time(desk: Desk, command: c.StartOnTime) -> None:
     t = desk.state
-    if t.status != "open" or not t.definition.starts_at or desk.now < t.definition.starts_at:
+    if (
+        t.status != "open"
+        or t.awaits_roster
+        or not t.definition.starts_at
+        or desk.now < t.definition.starts_at
+    ):
         return
     if command.fell_in_outage and (minutes := t.definition.check_in_minutes):
         desk.emit(e.StartPostponed(desk.now + timedelta(minutes=minutes)))
         return
     _drop_those_not_checked_in(desk)
-    if t.players < 2:
+    if _has_too_few(t):
         desk.emit(e.TournamentCancelled(Note("There were fewer than two players at the start.")))
     else:
         _begin(desk, command.order, by=None)
+
+
+def _has_too_few(t: Tournament) -> bool:
+    return t.players < 2 and not t.definition.stages[0].is_arena
 
 
 def _drop_those_not_checked_in(desk: Desk) -> None:
@@ -135,11 +185,12 @@ def _drop_those_not_checked_in(desk: Desk) -> None:
     opens_at = t.definition.check_in_opens_at
     if opens_at and opens_at <= desk.now:  # an earlier start gave nobody the chance
         desk.emit(*(e.PlayerDropped(player) for player in t.field if not t.entries[player].checked_in))
+        waiting_list.move_up(desk, only_checked_in=True)
 
 
 def _begin(desk: Desk, order: Sequence[PlayerId], by: PlayerId | None) -> None:
     t = desk.state
-    field = t.still_in(order)
+    field = t.still_in(dict.fromkeys((*order, *t.field)))  # with any who have just moved up
     given = {player: seed for player in field if (seed := t.entries[player].seed)}
     seeds = sorted(field, key=lambda player: (player not in given, given.get(player, 0)))
     desk.emit(e.TournamentStarted(desk.now, by))

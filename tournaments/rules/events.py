@@ -1,13 +1,15 @@
 """Everything that can happen in a tournament. A class's name is its type in the ledger: never rename one."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
 from tournaments.rules.definition import Definition
+from tournaments.rules.later_options import first_fields, later_fields
 
 Bracket = Literal["winners", "losers", "final", "third_place"]
 DecidedBy = Literal["play", "seed", "bye", "forfeit", "ruling"]
@@ -65,10 +67,40 @@ class TournamentCreated(Event, frozen=True):
     schedule: str | None
     by: PlayerId | None
 
+    def as_stored(self) -> dict[str, Any]:
+        return asdict(self) | {"definition": first_fields(self.definition)}
+
 
 class TournamentEdited(Event, frozen=True):
     definition: Definition
     note: Note
+
+    def as_stored(self) -> dict[str, Any]:
+        return asdict(self) | {"definition": first_fields(self.definition)}
+
+
+class OptionsSet(Event, frozen=True):
+    """Follows either of those two, with the fields of the definition that they have no place for."""
+
+    options: dict[str, Any]
+    stages: tuple[dict[str, Any], ...]
+
+
+def options_set(definition: Definition) -> list[Event]:
+    """None, if all are at their defaults."""
+    own, of_stages = later_fields(definition), tuple(map(later_fields, definition.stages))
+    return [OptionsSet(own, of_stages)] if own or any(of_stages) else []
+
+
+class SeasonLinked(Event, frozen=True):
+    """Its schedule carries players over: into it from the run that it `follows`, and out of it in turn."""
+
+    follows: str | None
+    promote: int
+
+
+class RosterCarriedOver(Event, frozen=True):
+    source: str | None
 
 
 class StartPostponed(Event, frozen=True):
@@ -128,6 +160,23 @@ class PlayerEntered(Event, frozen=True):
     by: PlayerId | None
 
 
+class PlayerWaitlisted(Event, frozen=True):
+    player: PlayerId
+    by: PlayerId | None
+
+
+class PlayerMovedUp(Event, frozen=True):
+    """From the waiting list."""
+
+    player: PlayerId
+
+
+class PlayerGrouped(Event, frozen=True):
+    player: PlayerId
+    group: int
+    note: Note
+
+
 class PlayerSeeded(Event, frozen=True):
     player: PlayerId
     seed: int | None
@@ -182,6 +231,28 @@ class StageOpened(Event, frozen=True):
     seeds: tuple[PlayerId, ...]
     groups: tuple[tuple[PlayerId, ...], ...]
     rounds: int
+
+
+class StageTimed(Event, frozen=True):
+    """A league's rounds, or an arena's length, count from here."""
+
+    stage: int
+    starts_at: datetime
+
+
+class ArenaExtended(Event, frozen=True):
+    """Its end fell in the gap."""
+
+    gap: Span
+    ends_at: datetime
+
+
+class ArenaEnded(Event, frozen=True):
+    """No new first game opens."""
+
+
+class ArenaCleared(Event, frozen=True):
+    """No first game is left to answer, so it gets no more matches."""
 
 
 class StageClosed(Event, frozen=True):
@@ -243,6 +314,14 @@ class MatchCalled(MatchEvent, frozen=True):
     opens_at: datetime
 
 
+class MatchScheduled(MatchEvent, frozen=True):
+    """In a league, this many duels are open together. One that a player misses counts as `missed_score`."""
+
+    closes_at: datetime
+    duels: int
+    missed_score: int
+
+
 class DuelAssigned(MatchEvent, frozen=True):
     duel: str
 
@@ -275,6 +354,10 @@ class MatchDecided(MatchEvent, frozen=True):
 class MatchRuled(MatchEvent, frozen=True):
     winner: PlayerId | None
     note: Note
+
+
+class MatchAnnulled(MatchEvent, frozen=True):
+    """Its duel was voided, and an arena replays none."""
 
 
 class MatchReopened(MatchEvent, frozen=True):

@@ -31,12 +31,11 @@ def count(stage: Stage, matches: Iterable[Match]) -> dict[PlayerId, Line]:
 
 def _counting(line: Line, stage: Stage, match: Match, sign: int) -> Line:
     """With the match added, or taken away. A Swiss bye is a win; a knockout's is nothing."""
-    counts = match.decided_by and not (match.decided_by == "bye" and stage.plan.is_knockout)
+    counts = match.decided_by not in (None, "void", "bye" if stage.plan.is_knockout else None)
     if not counts and not match.results:
         return line
     halves = halves_won(match, line.player) if counts else None
-    place = match.players.index(line.player)
-    scores = [score for result in match.results if (score := result.scores[place]) is not None]
+    scores = match.scores_at(match.players.index(line.player))
     return replace(
         line,
         wins=line.wins + sign * (halves == 2),
@@ -62,18 +61,18 @@ def recount(t: Tournament, old: Match | None, new: Match | None) -> None:
             elif not new or player not in new.players:
                 kept = replace(kept, matches=tuple(key for key in kept.matches if key != match.key))
             changed[player] = _with_match(kept, stage, match, sign)
-    for kept in stage.plan.format_rules.with_tiebreaks(t, changed):
+    for kept in stage.plan.format_rules.with_tiebreaks(t, changed) if changed else ():
         _put(t, stage, kept)
 
 
 def _what_counts(match: Match | None) -> object:
-    return match and (match.players, match.results, match.winner, match.decided_by)
+    return match and (match.players, match.results, match.winner, match.decided_by, match.missed_score)
 
 
 def _with_match(kept: StageLine, stage: Stage, match: Match, sign: int) -> StageLine:
     player, opponent = kept.line.player, match.opponent_of(kept.line.player)
     kept = replace(kept, line=_counting(kept.line, stage, match, sign))
-    if stage.plan.is_knockout:
+    if stage.plan.is_knockout or stage.plan.is_arena:
         return kept
     if opponent is None:
         return replace(kept, has_had_bye=True)
@@ -101,7 +100,7 @@ def _put(t: Tournament, stage: Stage, kept: StageLine) -> None:
         t.lines[key] = replace(kept, at_close=kept.at_close or t.lines[key].line)
     else:
         level = format.level(t, kept)
-        t.lines[key] = replace(kept, level=level, order=(*level, *format.order(kept.line)))
+        t.lines[key] = replace(kept, level=level, order=(*level, *format.order(stage.plan, kept)))
 
 
 def open_table(t: Tournament) -> None:

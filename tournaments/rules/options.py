@@ -16,10 +16,11 @@ class Option(NamedTuple):
     help: str = ""
     if_empty: str = ""  # what it means to give none, where that is not simply the default
     section: str = ""
+    read_as: str = ""  # for text that is not a plain line: the method of `reading.Fields` that takes it
 
 
 class Described(NamedTuple):
-    """`type` is int, bool, str, datetime or a Literal of the choices."""
+    """`type` is int, bool, str, datetime, a Literal of the choices, or a tuple of such a Literal."""
 
     name: str
     type: Any

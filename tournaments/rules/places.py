@@ -13,6 +13,7 @@ from duels.rules.events import PlayerId
 from tournaments.rules import events as e
 from tournaments.rules import indexes, keyed, standings
 from tournaments.rules.desk import Desk
+from tournaments.rules.formats.round_robin import overall_order
 from tournaments.rules.tournament import Stage, Tournament, evolve
 
 
@@ -41,19 +42,18 @@ def closing_table(t: Tournament, first: Iterable[PlayerId]) -> tuple[e.Line, ...
     table = list(standings.table(t, t.stage))
     unplayed = set() if t.stage.plan.is_knockout else standings.who_never_played(t, t.stage, table)
     gone, disqualified = unplayed.difference(t.still_in(unplayed)), _disqualified(t)
-    tiers = dict.fromkeys(gone, 1) | dict.fromkeys(first, -1) | dict.fromkeys(disqualified, 2)
-    table.sort(key=lambda line: (tiers.get(line.player, 0), line.rank))
+    bands = dict.fromkeys(gone, 1) | dict.fromkeys(first, -1) | dict.fromkeys(disqualified, 2)
+    table.sort(key=lambda line: (bands.get(line.player, 0), line.rank))
     sizes, counted = Counter(line.group for line in table), Counter[int | None]()
     ranks: dict[object, int] = {}
     closing = []
     for line in table:
-        tier = tiers.get(line.player, 0)
+        band = bands.get(line.player, 0)
         counted[line.group] += 1
-        rank = ranks.setdefault((line.group, tier, line.rank), counted[line.group])
+        rank = ranks.setdefault((line.group, band, line.rank), counted[line.group])
         closing.append(replace(line, rank=sizes[line.group] if line.player in disqualified else rank))
     if t.stage.group_count > 1:
-        order = t.stage.plan.format_rules.order
-        closing.sort(key=lambda line: (tiers.get(line.player, 0), order(line)))
+        closing.sort(key=lambda line: (bands.get(line.player, 0), overall_order(t.stage.plan, line)))
     return tuple(closing)
 
 

@@ -5,11 +5,12 @@ from datetime import datetime, timedelta
 
 from duels.rules.events import Note, PlayerId
 from duels.rules.span import Span
-from tournaments.rules import absence, forfeits, places
+from tournaments.rules import absence, arena, calendar, forfeits, places
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.affected import Affected
 from tournaments.rules.desk import Desk
+from tournaments.rules.formats.format import whenever_ready
 from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
@@ -20,14 +21,19 @@ DUELS_VOIDED_AT_A_TIME = 50  # in one transaction, which on SQLite holds up ever
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
     number = len(desk.state.stages) + 1
     plan = desk.state.definition.stages[number - 1]
-    desk.emit(*plan.format_rules.lay_out(number, plan, seeds))
+    from_entries = plan.format_rules.lay_out_first if number == 1 else None
+    desk.emit(
+        *(from_entries(desk.state, seeds) if from_entries else plan.format_rules.lay_out(number, plan, seeds))
+    )
+    calendar.time_stage(desk)
 
 
 def record(desk: Desk, command: c.Record) -> None:
     matches = desk.state.matches_given(report.duel for report in command.reports)
-    waiting = {match.open_duel: match.key for match in matches}
+    waiting = {duel: match.key for match in matches for duel in match.open_duels}
     for report in command.reports:
         if key := waiting.pop(report.duel, None):
+            calendar.follow_duel(desk, desk.state.matches[key], report.closes_at)
             if reason := _why_replayed(desk, report):
                 desk.emit(e.DuelStruck(key, report.duel, Note(reason)))
             elif report.scores:
@@ -57,13 +63,17 @@ def pair_round(desk: Desk, command: c.PairRound) -> None:
 def void_leftovers(desk: Desk, command: c.VoidLeftovers) -> None:
     if note := desk.state.cancellation:
         leftovers = desk.state.matches_that_are("playing", slice(DUELS_VOIDED_AT_A_TIME))
-        desk.emit(*(e.DuelStruck(match.key, match.open_duel, note) for match in leftovers if match.open_duel))
+        desk.emit(*(e.DuelStruck(match.key, duel, note) for match in leftovers for duel in match.open_duels))
 
 
 def open_duels(desk: Desk, command: c.OpenDuels) -> None:
-    wanting = wanting_duels(desk.state, slice(len(command.ids)))
-    due = [match for match in wanting if match.opens_at and match.opens_at <= desk.now]
-    desk.emit(*(e.DuelAssigned(match.key, duel) for match, duel in zip(due, command.ids, strict=False)))
+    t, ids = desk.state, list(reversed(command.ids))
+    for match in wanting_duels(t, slice(len(ids))):
+        most = t.stage.plan_of(match).duels if t.stage.plan.round_seconds else 1
+        if not match.opens_at or desk.now < match.opens_at or len(ids) < most:
+            return
+        calendar.schedule(desk, match, command.site)
+        desk.emit(*[e.DuelAssigned(match.key, ids.pop()) for _ in range(t.matches[match.key].duels_wanted)])
 
 
 def wanting_duels(t: Tournament, part: slice = EVERYTHING) -> list[Match]:
@@ -78,7 +88,9 @@ def wants_pairing(t: Tournament) -> bool:
 def due_at(t: Tournament) -> datetime | None:
     """When there is next something to do, other than recording a duel that has ended."""
     if t.status == "open":
-        return t.definition.starts_at
+        return t.created_at if t.awaits_roster else t.definition.starts_at
+    if moment := arena.due_at(t):
+        return moment
     if wants_pairing(t) or (t.cancellation and t.matches_that_are("playing", slice(1))):
         return t.created_at  # which is to say, at once
     return next((match.opens_at for match in wanting_duels(t, slice(1))), None)
@@ -94,7 +106,7 @@ def settle(desk: Desk) -> None:
             continue
         format = t.stage.plan.format_rules
         if t.first_unfinished():
-            _call(desk, format.playable(t))
+            _call(desk, whenever_ready(t) if t.stage.plan.round_seconds else format.playable(t))
             return
         if matches := format.follow_up(t):
             desk.emit(*matches)
@@ -127,10 +139,14 @@ def _resolve(desk: Desk, match: Match) -> bool:
     t = desk.state
     if match.unfilled:
         return False
-    if match.results and (decided := verdict(match, t.stage.plan)):
+    has_closed = match.closes_at is not None and match.closes_at <= desk.now and not match.open_duel
+    if match.results and (decided := verdict(match, t.stage.plan_of(match), has_closed=has_closed)):
         winner, how = decided
         if how == "seed":
             winner = min(match.seated, key=lambda player: t.lines[match.stage, player].seed)
+    elif t.stage.plan.is_arena:
+        desk.emit(*([] if match.open_duel else [e.MatchAnnulled(match.key)]))
+        return False
     else:
         present = [player for player in match.seated if t.is_in(player)]
         if len(present) == 2:
@@ -142,10 +158,11 @@ def _resolve(desk: Desk, match: Match) -> bool:
 
 
 def _call(desk: Desk, playable: Iterable[Match]) -> None:
-    t = desk.state
-    desk.emit(*(e.MatchCalled(match.key, desk.now + _rest_before(t, match)) for match in playable))
+    desk.emit(*(e.MatchCalled(match.key, _opening(desk.state, match, desk.now)) for match in playable))
 
 
-def _rest_before(t: Tournament, match: Match) -> timedelta:
+def _opening(t: Tournament, match: Match, now: datetime) -> datetime:
+    if dates := calendar.dates_of(t, match):
+        return max(now, dates.since)
     is_first = match.stage == match.round == 1 and match.bracket in (None, "winners")
-    return timedelta(seconds=0 if is_first or match.duels else t.stage.plan.break_seconds)
+    return now + timedelta(seconds=0 if is_first or match.duels else t.stage.plan.break_seconds)

@@ -4,8 +4,10 @@ import difflib
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 MAX_NAME_LENGTH = 100
+MAX_TEXT_LENGTH = 2_000
 
 
 class Fields:
@@ -48,20 +50,54 @@ class Fields:
         why = f"Must be one of: {', '.join(choices)}."
         self.take(name, self.given.get(name) in choices, why, required=required)
 
-    def line(self, name: str) -> None:
-        """A required line of text. Control characters could rewrite the terminal that prints it."""
+    def choices(self, name: str, choices: tuple[str, ...]) -> None:
+        given = self.given.get(name)
+        chosen = tuple(given) if isinstance(given, list | tuple) else ()
+        is_right = bool(chosen) and all(each in choices and chosen.count(each) == 1 for each in chosen)
+        self.take(name, is_right, f"Must be a list of some of these, each once: {', '.join(choices)}.")
+        if name in self.values:
+            self.values[name] = chosen
+
+    def line(self, name: str, *, required: bool = True) -> None:
+        """A line of text. Control characters could rewrite the terminal that prints it."""
         value = self.given.get(name)
         text = " ".join(value.split()) if isinstance(value, str) else ""
-        is_right = 0 < len(text) <= MAX_NAME_LENGTH and text.replace("\u200d", "").isprintable()
-        self.take(name, is_right, f"Must be text of 1 to {MAX_NAME_LENGTH} characters.", required=True)
+        is_right = 0 < len(text) <= MAX_NAME_LENGTH and _is_printable(text)
+        self.take(name, is_right, f"Must be text of 1 to {MAX_NAME_LENGTH} characters.", required=required)
         if name in self.values:
             self.values[name] = text
+
+    def code(self, name: str) -> None:
+        self.line(name, required=False)
+
+    def text(self, name: str) -> None:
+        value = self.given.get(name)
+        lines = [" ".join(line.split()) for line in value.splitlines()] if isinstance(value, str) else []
+        text = "\n".join(lines).strip()
+        is_right = isinstance(value, str) and len(text) <= MAX_TEXT_LENGTH and all(map(_is_printable, lines))
+        self.take(name, is_right, f"Must be plain text of at most {MAX_TEXT_LENGTH:,} characters.")
+        if name in self.values:
+            self.values[name] = text
+
+    def zone(self, name: str) -> None:
+        self.take(name, is_zone(self.given.get(name)), "Must be a zone such as Europe/Rome.")
 
     def time(self, name: str) -> None:
         moment = instant(self.given.get(name))
         self.take(name, bool(moment), "Must be a time with its offset, such as 2027-01-08T20:00:00+01:00.")
         if moment:
             self.values[name] = moment
+
+
+def _is_printable(text: str) -> bool:
+    return text.replace("\u200d", "").isprintable()  # the joiner within an emoji
+
+
+def is_zone(name: object) -> bool:
+    try:
+        return isinstance(name, str) and bool(ZoneInfo(name))
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return False
 
 
 def instant(value: object) -> datetime | None:

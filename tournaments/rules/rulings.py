@@ -1,12 +1,13 @@
 """Operators overruling play: naming a winner, voiding duels, and putting back a player who had left."""
 
 from collections.abc import Collection
+from functools import partial
 
 from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
 from duels.rules.refusals import Invalid, Refusal
-from tournaments.rules import absence
+from tournaments.rules import absence, standings
 from tournaments.rules import commands as c
 from tournaments.rules import events as e
 from tournaments.rules.dependents import Undoing
@@ -54,7 +55,8 @@ def _check_ruling(t: Tournament, match: Match, winner: int | None) -> None:
 
 def may_win(t: Tournament, match: Match, player: int) -> bool:
     """Someone who is out for two no-shows can be given one of those matches, which brings them back."""
-    return t.is_in(player) or (t.entries[player].status == "absent" and player in match.no_shows)
+    is_excused = t.entries[player].status == "absent" and player in match.no_shows
+    return is_excused or standings.may_win(t, player, match.stage)
 
 
 def void(desk: Desk, command: c.Void) -> None:
@@ -77,13 +79,18 @@ def _void(desk: Desk, duels: Collection[str], undoing: Undoing) -> None:
 
 
 def _void_in_match(desk: Desk, match: Match, duels: Collection[str], undoing: Undoing) -> None:
-    t, plan = desk.state, desk.state.stages[match.stage - 1].plan
+    t, plan = desk.state, desk.state.stages[match.stage - 1].plan_of(match)
+    if match.closes_at:  # an extra duel that was missed must not take a regular one's place
+        duels = dict.fromkeys((*duels, *(r.duel for r in match.results[plan.duels :] if None in r.scores)))
     strikes = [e.DuelStruck(match.key, duel, undoing.note) for duel in duels]
     without = replace(match, results=tuple(result for result in match.results if result.duel not in duels))
-    decided = match.decided_by not in (None, "ruling") and verdict(match, plan)
+    judge = partial(verdict, plan=plan, has_closed=match.decided_by == "seed")
+    decided = match.decided_by not in (None, "ruling") and judge(match)
     if t.status == "cancelled":
         desk.emit(*strikes)
-    elif decided and decided != verdict(without, plan):
+    elif decided and plan.is_arena:
+        undoing.change(desk, match.stage, lambda desk: desk.emit(*strikes, e.MatchAnnulled(match.key)))
+    elif decided and decided != judge(without):
         undoing.reopen(desk, match.stage)
         undoing.empty_places_fed_by(desk, match)
         desk.emit(*strikes, e.MatchReopened(match.key))

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from duels.rules.refusals import Invalid
-from tournaments.rules.definition import Definition
+from tournaments.rules.definition import MAX_GROUP, Definition
 from tournaments.rules.parsing import parse as parse_definition
 from tournaments.rules.reading import Fields
+from tournaments.rules.reading import is_zone as is_zone  # where the first release had it
 
 MAX_OPENS_MINUTES = 60 * 24 * 60
 _ANY_START = datetime(2000, 1, 1, tzinfo=UTC)
@@ -26,6 +27,8 @@ class Timetable(Struct, frozen=True):
     tournament: Definition
     timezone: str = "UTC"
     opens_minutes: int = 1_440
+    carry_over: bool = False
+    promote: int = 0
 
     def slots_after(self, moment: datetime) -> Iterator[datetime]:
         for local in CronSim(self.cron, moment.astimezone(ZoneInfo(self.timezone))):
@@ -37,7 +40,9 @@ class Timetable(Struct, frozen=True):
         return slot - timedelta(minutes=self.opens_minutes)
 
     def definition_for(self, slot: datetime) -> Definition:
-        return replace(self.tournament, starts_at=slot)
+        is_league = any(stage.round_seconds for stage in self.tournament.stages)
+        zone = self.tournament.timezone or (self.timezone if is_league else None)
+        return replace(self.tournament, starts_at=slot, timezone=zone)
 
     def as_fields(self) -> dict[str, Any]:
         return asdict(self) | {"tournament": self.tournament.as_fields()}
@@ -94,7 +99,9 @@ def parse(given: object) -> Timetable:
     example = '"0 20 * * 5" for Fridays at 20:00'
     why = f"Must be minute, hour, day, month and weekday of a time that comes, such as {example}."
     fields.take("cron", _is_cron(fields.given.get("cron")), why, required=True)
-    fields.take("timezone", is_zone(fields.given.get("timezone")), "Must be a zone such as Europe/Rome.")
+    fields.zone("timezone")
+    fields.flag("carry_over")
+    fields.number("promote", 0, MAX_GROUP // 2)
     fields.number("opens_minutes", 1, MAX_OPENS_MINUTES)
     tournament = _tournament(fields)
     if errors or not tournament:
@@ -102,6 +109,8 @@ def parse(given: object) -> Timetable:
     timetable = Timetable(**fields.values, tournament=tournament)
     if (minutes := tournament.check_in_minutes or 0) > timetable.opens_minutes:
         raise Invalid({"opens_minutes": f"Must be at least {minutes}, so that check-in has its full time."})
+    if timetable.promote and not (timetable.carry_over and tournament.stages[0].has_tiers):
+        raise Invalid({"promote": "Needs carry_over, and a first stage whose grouping is tiers."})
     return timetable
 
 
@@ -127,11 +136,4 @@ def _is_cron(cron: object) -> bool:
     try:
         return any(CronSim(cron, _ANY_START))
     except (CronSimError, ValueError):
-        return False
-
-
-def is_zone(name: object) -> bool:
-    try:
-        return isinstance(name, str) and bool(ZoneInfo(name))
-    except (ZoneInfoNotFoundError, ValueError, OSError):
         return False

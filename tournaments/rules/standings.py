@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from duels.rules.events import PlayerId
 from tournaments.rules import indexes, keyed, lines
 from tournaments.rules.events import Line
-from tournaments.rules.formats.round_robin import across_groups
+from tournaments.rules.formats.round_robin import overall_order
 from tournaments.rules.group_mates import kept_apart
 from tournaments.rules.keyed import EVERYTHING
 from tournaments.rules.lines import numbered
@@ -47,7 +47,8 @@ def next_seeds(t: Tournament) -> list[PlayerId]:
     for line in best_first:
         groups[line.group].append(line)
     qualified = [numbered(group[: stage.plan.advance]) for group in groups.values()]
-    seeds = [line.player for line in across_groups(line for group in qualified for line in group)]
+    everyone = (line for group in qualified for line in group)
+    seeds = [line.player for line in sorted(everyone, key=lambda line: overall_order(stage.plan, line))]
     if not seeds or not t.definition.stages[stage.number].is_knockout:
         return seeds
     return kept_apart(seeds, [[line.player for line in group] for group in qualified])
@@ -66,11 +67,18 @@ def final(t: Tournament) -> Match:
     return [match for match in t.last_matches(2) if match.bracket != "third_place"][-1]
 
 
+def may_win(t: Tournament, player: PlayerId, stage: int | None = None) -> bool:
+    """To leave an arena is only to stop playing, so it costs nothing that was won."""
+    if t.stages[(stage or len(t.stages)) - 1].plan.is_arena:
+        return t.entries[player].status != "disqualified"
+    return t.is_in(player)
+
+
 def champion(t: Tournament) -> PlayerId | None:
     """Of a last stage that is played out. Being seeded above other no-shows wins no table."""
     if not t.stage.plan.is_knockout:
         contenders = (line.player for line in table(t, t.stage) if line.scores or line.halves)
-        return next(filter(t.is_in, contenders), None)
+        return next((player for player in contenders if may_win(t, player)), None)
     winner = final(t).winner
     return None if winner is None or t.entries[winner].status == "disqualified" else winner
 

@@ -18,7 +18,8 @@ from tournaments.rules.match import UNFINISHED_PHASES, Match, Phase
 Status = Literal["open", "running", "paused", "finished", "cancelled"]
 UNDER_WAY: tuple[Status, ...] = ("running", "paused")
 UNFINISHED: tuple[Status, ...] = ("open", *UNDER_WAY)
-EntryStatus = Literal["entered", "dropped", "withdrawn", "absent", "disqualified"]
+EntryStatus = Literal["entered", "dropped", "withdrawn", "absent", "disqualified", "waiting"]
+ArenaStatus = Literal["open", "ended", "cleared"]
 Order = tuple[int | float, ...]  # the lowest comes first
 
 
@@ -28,11 +29,13 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     checked_in: bool = False
     returned_after: int = 0  # the last round paired before they came back to a Swiss
     position: int = 0  # in order of entry
+    group: int | None = None  # as given before the start
 
     @property
     def listed_at(self) -> Order:
-        """Before the start, those with a seed are listed first."""
-        return not self.seed, self.seed or 0, self.position
+        """Before the start, those with a seed are listed first. The waiting list is a plain queue."""
+        seed = None if self.status == "waiting" else self.seed
+        return not seed, seed or 0, self.position
 
 
 class StageLine(Struct, frozen=True, array_like=True, gc=False):
@@ -47,6 +50,7 @@ class StageLine(Struct, frozen=True, array_like=True, gc=False):
     order: Order = ()  # it begins with the level
     went_on: bool = False  # to the next stage
     at_close: e.Line | None = None  # the line of the stage's closed table, if `line` may differ from it
+    weakest: int = 0  # the half points of their weakest opponent, if a tie-break needs them
 
     @property
     def official(self) -> e.Line:
@@ -81,10 +85,19 @@ class Stage(Struct, frozen=True):
     group_count: int = 0
     widths: dict[str, tuple[int, ...]] = {}  # how many matches each round has, by bracket ("" in a table)
     rounds_opened: dict[str, int] = {}  # the last round that has had a duel, by bracket too
+    starts_at: datetime | None = None  # of a league or an arena
+    ends_at: datetime | None = None  # of an arena
+    arena: ArenaStatus | None = None
 
     @property
     def is_closed(self) -> bool:
         return self.table is not None
+
+    def plan_of(self, match: Match) -> StagePlan:
+        """A final may be longer than the other matches."""
+        duels = self.plan.final_duels
+        is_longer = duels and self.plan.format_rules.is_final(self, match)
+        return replace(self.plan, duels=duels) if is_longer else self.plan
 
 
 class Tournament(Struct):
@@ -110,6 +123,10 @@ class Tournament(Struct):
     entered: int = 0  # those of them who are still in
     match_count: int = 0
     resumed_at: datetime | None = None  # the end of the last gap whose time was given back to check-in
+    waiting: int = 0  # on the waiting list
+    follows: str | None = None  # the run of its schedule whose players it takes over
+    awaits_roster: bool = False
+    promote: int | None = None  # None unless its players are carried over in turn
 
     def copy(self) -> "Tournament":
         """The collections' values are frozen, so they are shared."""

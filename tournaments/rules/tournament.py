@@ -4,6 +4,8 @@
 quadratic. Deciding works on a copy.
 """
 
+from datetime import timedelta
+
 from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
@@ -11,6 +13,7 @@ from duels.rules.span import Span
 from tournaments.rules import events as e
 from tournaments.rules import indexes, keyed, lines
 from tournaments.rules import match as match_rules
+from tournaments.rules.later_options import with_later_fields
 from tournaments.rules.match import Match
 from tournaments.rules.state import (
     UNDER_WAY,
@@ -58,17 +61,21 @@ def _evolve_matches(t: Tournament, event: e.MatchEvent) -> None:
     lines.recount(t, old, t.matches.get(event.match))
 
 
+def _change_stage(t: Tournament, **fields: object) -> None:
+    t.stages = (*t.stages[:-1], replace(t.stage, **fields))
+
+
 def _open_round(t: Tournament, match: Match) -> None:
     opened, bracket = t.stage.rounds_opened, match.bracket or ""
     if match.round > opened.get(bracket, 0):
-        t.stages = (*t.stages[:-1], replace(t.stage, rounds_opened=opened | {bracket: match.round}))
+        _change_stage(t, rounds_opened=opened | {bracket: match.round})
 
 
 def _count_match(t: Tournament, match: Match, change: int) -> None:
     stage, bracket = t.stage, match.bracket or ""
     widths = [*stage.widths.get(bracket, ()), 0]
     widths[match.round - 1] += change
-    t.stages = (*t.stages[:-1], replace(stage, widths=stage.widths | {bracket: tuple(filter(None, widths))}))
+    _change_stage(t, widths=stage.widths | {bracket: tuple(filter(None, widths))})
     t.match_count += change
 
 
@@ -79,6 +86,7 @@ _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
     e.PlayerFoundAbsent: "absent",
     e.PlayerReinstated: "entered",
     e.PlayerPutBack: "entered",
+    e.PlayerMovedUp: "entered",
 }
 
 
@@ -86,6 +94,10 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.PlayerEntered():
             _enter(t, event.player)
+        case e.PlayerWaitlisted():
+            _put_at_the_back(t, event.player, "waiting")
+        case e.PlayerGrouped():
+            t.entries[event.player] = replace(t.entries[event.player], group=event.group)
         case e.PlayerSeeded():
             t.entries[event.player] = replace(t.entries[event.player], seed=event.seed)
         case e.PlayerCheckedIn():
@@ -97,9 +109,10 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
             | e.PlayerFoundAbsent(player)
             | e.PlayerReinstated(player)
             | e.PlayerPutBack(player)
+            | e.PlayerMovedUp(player)
         ):
             status = _ENTRY_STATUS_AFTER[type(event)]
-            t.entered += (status == "entered") - t.is_in(player)
+            _count_entry(t, player, status)
             t.entries[player] = replace(t.entries[player], status=status)
             lines.rank_again(t, player)
         case _:
@@ -107,13 +120,23 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
     return True
 
 
-def _enter(t: Tournament, player: PlayerId) -> None:
-    t.entered += not t.is_in(player)
+def _count_entry(t: Tournament, player: PlayerId, status: EntryStatus) -> None:
+    old = entry.status if (entry := t.entries.get(player)) else None
+    t.entered += (status == "entered") - (old == "entered")
+    t.waiting += (status == "waiting") - (old == "waiting")
+
+
+def _put_at_the_back(t: Tournament, player: PlayerId, status: EntryStatus) -> None:
+    _count_entry(t, player, status)
     t.entries_made += 1
-    t.entries.pop(player, None)  # one who returns goes to the back
-    t.entries[player] = Entry(position=t.entries_made)
+    t.entries.pop(player, None)
+    t.entries[player] = Entry(status, position=t.entries_made)
+
+
+def _enter(t: Tournament, player: PlayerId) -> None:
+    _put_at_the_back(t, player, "entered")
     if t.stages and t.line_of(player, 1):
-        t.entries[player] = replace(t.entries[player], returned_after=t.last_matches(1)[0].round)
+        t.entries[player] = replace(t.entries[player], returned_after=len(t.stage.widths.get("", ())))
     elif t.stages:
         seeds = t.stages[0].seeds + (player,)  # noqa: RUF005 (unpacking would read a stored stage's seeds)
         t.stages = (replace(t.stages[0], seeds=seeds, size=t.stages[0].size + 1),)
@@ -127,12 +150,22 @@ def _evolve_stages(t: Tournament, event: e.Event) -> bool:
             stage = Stage(event.stage, plan, event.seeds, event.groups, event.rounds)
             t.stages = (*t.stages, replace(stage, size=len(event.seeds), group_count=len(event.groups)))
             lines.open_table(t)
+        case e.StageTimed():
+            _change_stage(t, starts_at=event.starts_at)
+            if seconds := t.stage.plan.duration_seconds:
+                _change_stage(t, ends_at=event.starts_at + timedelta(seconds=seconds), arena="open")
+        case e.ArenaExtended():
+            _change_stage(t, ends_at=event.ends_at)
+        case e.ArenaEnded():
+            _change_stage(t, arena="ended")
+        case e.ArenaCleared():
+            _change_stage(t, arena="cleared")
         case e.StageClosed(number, table) | e.StageReranked(number, table):
             stage = t.stages[number - 1]
             lines.close_table(t, stage, table)
             t.stages = (*t.stages[: number - 1], replace(stage, table=table), *t.stages[number:])
         case e.StageReseeded():
-            t.stages = (*t.stages[:-1], replace(t.stage, seeds=event.seeds))
+            _change_stage(t, seeds=event.seeds)
             lines.reseed_table(t)
         case e.StageReopened():
             for later in t.stages[event.stage :]:
@@ -158,6 +191,12 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.TournamentEdited():
             t.definition = event.definition
+        case e.OptionsSet():
+            t.definition = with_later_fields(t.definition, event.options, event.stages)
+        case e.SeasonLinked():
+            t.follows, t.awaits_roster, t.promote = event.follows, bool(event.follows), event.promote
+        case e.RosterCarriedOver():
+            t.awaits_roster = False
         case e.StartPostponed():
             t.definition = replace(t.definition, starts_at=event.starts_at)
         case e.CheckInExtended():

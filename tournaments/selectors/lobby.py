@@ -30,10 +30,9 @@ def lobby_stamp() -> object:
     unless a new duel makes up for it, and that is then the newest. Active duels are not counted, since one
     round of a tournament can have thousands.
     """
-    duels = duel_models.Duel.objects
-    counts = duels.filter(status="open").aggregate(open=Count("id"), held=Count("invited_id"))
+    counts = duel_selectors.search(status="open").aggregate(open=Count("id"), held=Count("invited_id"))
     to_watch = list(duels_to_watch().values_list("id", flat=True)[:NEWEST_DUELS])
-    newest_duel = duels.order_by("-opened_at", "-id").values_list("id", flat=True).first()
+    newest_duel = duel_selectors.search().order_by("-opened_at", "-id").values_list("id", flat=True).first()
     unfinished = models.Tournament.objects.filter(status__in=UNFINISHED).values_list("id", flat=True)
     newest = search().order_by("-created_at", "-id").values_list("id", flat=True)[:NEWEST_TOURNAMENTS]
     versions = dict(Stream.objects.filter(id__in={*unfinished, *newest}).values_list("id", "version"))

@@ -40,7 +40,9 @@ def agendas(players: Sequence[int]) -> dict[int, Agenda]:
 
 
 def _add_seats(agendas: Mapping[int, Agenda]) -> None:
-    is_awaited = Exists(models.OpenDuel.objects.filter(duel_id=OuterRef("duel_id")))
+    is_awaited = Exists(models.OpenDuel.objects.filter(duel_id=OuterRef("duel_id"))) | Exists(
+        duel_models.ArenaSeat.objects.filter(duel_id=OuterRef("duel_id"), in_match=False)
+    )
     seats = duel_models.Seat.objects.filter(player_id__in=list(agendas), over_at=None).annotate(
         is_released=Q(~is_awaited, duel__tournament__isnull=False, started_at__isnull=True),
         is_playing=Q(started_at__isnull=False, ended_at__isnull=True),
@@ -77,12 +79,12 @@ def _add_invitations(agendas: Mapping[int, Agenda]) -> None:
 
 def _add_entries(agendas: Mapping[int, Agenda]) -> None:
     is_open = Q(tournament__status="open", tournament__check_in_opens_at__lte=clock.now())
-    entries = _entries(list(agendas)).filter(absent=False).order_by("tournament__created_at")
+    entries = _entries(list(agendas)).order_by("tournament__created_at")
     entries = entries.annotate(must_check_in=is_open & Q(checked_in=False))
-    for player, tournament, must_check_in in entries.values_list(
-        "player_id", "tournament_id", "must_check_in"
-    ):
-        agendas[player].tournaments.append(tournament)
+    columns = ("player_id", "tournament_id", "absent", "must_check_in")
+    for player, tournament, is_absent, must_check_in in entries.values_list(*columns):
+        if not is_absent:
+            agendas[player].tournaments.append(tournament)
         if must_check_in:
             agendas[player].check_ins.append(tournament)
 
@@ -99,7 +101,7 @@ def checked_in(player: int, tournaments: Sequence[str]) -> dict[str, bool]:
 
 
 def unfinished_of(player: int) -> list[str]:
-    """With those in which the player is out for two no-shows, and might yet be reinstated."""
+    """With those in which the player is out for two no-shows, or waiting, and might yet get in."""
     return list(_entries([player]).values_list("tournament_id", flat=True))
 
 

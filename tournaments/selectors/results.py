@@ -1,16 +1,20 @@
 """Reading a tournament's entries, matches and standings."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from duels.players import accounts
+from duels.projections import DUELS
 from duels.rules.refusals import Invalid, Refusal
 from duels.visibility import name_of
+from ledger import clock, store
 from ledger.locks import reading
 from tournaments import models, shapes
-from tournaments.rules import indexes, keyed
+from tournaments.rules import calendar, indexes, keyed, ladder, tiebreaks, waiting_list
 from tournaments.rules import standings as standings_rules
 from tournaments.rules.events import Line
 from tournaments.rules.match import Match
+from tournaments.rules.state import StageLine
 from tournaments.rules.tournament import Stage, Tournament
 from tournaments.selectors.tournaments import EVERYTHING, state, tournament
 
@@ -23,9 +27,9 @@ def full(tournament_id: str) -> shapes.Full:
 
 
 def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = None) -> list[shapes.Entry]:
-    """By seed. Before the start, only those who are entered."""
+    """By seed. Before the start, only those who are entered, and then the waiting list."""
     if player is not None:
-        players = [player][part] if (t.line_of(player, 1) if t.stages else t.is_in(player)) else []
+        players = [player][part] if (t.line_of(player, 1) if t.stages else _is_listed(t, player)) else []
     elif t.stages:
         start, stop, _ = part.indices(t.players)
         by_seed = keyed.find(
@@ -34,6 +38,10 @@ def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = Non
         players = [line.line.player for line in by_seed.values()]
     else:
         players = list(keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, "entered", part=part))
+        start, stop, _ = part.indices(t.entered + t.waiting)
+        if stop > max(start, t.entered):
+            queue = slice(max(0, start - t.entered), stop - t.entered)
+            players += keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, "waiting", part=queue)
     keyed.load(t.entries, players)
     names = accounts.usernames(players)
     return [
@@ -42,9 +50,14 @@ def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = Non
             (t.lines[1, p] if t.stages else t.entries[p]).seed,
             t.entries[p].status,
             t.entries[p].checked_in,
+            (t.lines[1, p] if t.stages else t.entries[p]).group,
         )
         for p in players
     ]
+
+
+def _is_listed(t: Tournament, player: int) -> bool:
+    return t.is_in(player) or waiting_list.is_on_it(t, player)
 
 
 def left_before_start(t: Tournament, part: slice) -> list[shapes.Entry]:
@@ -73,11 +86,11 @@ def disqualified_winner(t: Tournament) -> str | None:
 
 
 def position_in_entries(t: Tournament, player: int) -> int | None:
-    if t.stages or not t.is_in(player):
+    if t.stages or not _is_listed(t, player):
         return line.seed - 1 if (line := t.line_of(player, 1)) else None
-    return keyed.count_before(
-        t.entries, indexes.ENTRIES_BY_STATUS, "entered", bound=t.entries[player].listed_at
-    )
+    entry = t.entries[player]
+    ahead = keyed.count_before(t.entries, indexes.ENTRIES_BY_STATUS, entry.status, bound=entry.listed_at)
+    return ahead + (t.entered if entry.status == "waiting" else 0)
 
 
 def match_id(t: Tournament, match: Match) -> str:
@@ -109,7 +122,7 @@ def find_matches(
 def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes.Match]:
     chosen = find_matches(t) if chosen is None else chosen
     names = accounts.usernames(player for match in chosen for player in match.players)
-    is_cancelled = t.status == "cancelled"
+    is_cancelled, closings = t.status == "cancelled", _closings(t, chosen)
     return [
         shapes.Match(
             id=match_id(t, match),
@@ -119,14 +132,36 @@ def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes
             bracket=match.bracket,
             players=[name_of(player, names) for player in match.players],
             status="cancelled" if is_cancelled and not match.decided_by else match.status,
-            opens_at=None if match.duels or is_cancelled else match.opens_at,
+            opens_at=None if is_cancelled else _opening(t, match),
             duels=match.duels,
             scores=[result.scores for result in match.results],
             winner=name_of(match.winner, names),
             decided_by=match.decided_by,
+            closes_at=closings.get(match.key),
+            planned_duels=t.stages[match.stage - 1].plan_of(match).duels,
+            missed_score=match.missed_score,
         )
         for match in chosen
     ]
+
+
+def _opening(t: Tournament, match: Match) -> datetime | None:
+    """Until it has opened."""
+    if match.duels or match.decided_by:
+        return None
+    dates = calendar.dates_of(t, match)
+    return match.opens_at or (dates.since if dates else None)
+
+
+def _closings(t: Tournament, chosen: Sequence[Match]) -> dict[str, datetime]:
+    """If one has passed with duels still open, a gap or an operator may have moved theirs."""
+    found = {match.key: dates.until for match in chosen if (dates := calendar.dates_of(t, match))}
+    now = clock.now()
+    late = {duel: m.key for m in chosen if m.closes_at and m.closes_at <= now for duel in m.open_duels}
+    for duel in store.read_states(DUELS, late).values():
+        if duel.closing:
+            found[late[duel.id]] = max(found[late[duel.id]], duel.closing.until)
+    return found
 
 
 def position_in_standings(t: Tournament, player: int, stage: int | None = None) -> int | None:
@@ -168,6 +203,7 @@ def standings(
     lines = _lines(t, stage, part, player, group)
     keyed.load(t.entries, (line.player for _, line in lines))
     names = accounts.usernames(line.player for _, line in lines)
+    moves = _moves(t, [line.player for _, line in lines])
     return [
         shapes.Standing(
             rank=line.rank,
@@ -179,16 +215,22 @@ def standings(
             draws=line.draws,
             losses=line.losses,
             match_points=_plain(line.halves / 2),
-            tiebreaks=_tiebreaks(its_stage, line),
+            tiebreaks=_tiebreaks(its_stage, t.lines[its_stage.number, line.player]),
+            moves=moves.get(line.player),
         )
         for its_stage, line in lines
     ]
 
 
-def _tiebreaks(stage: Stage, line: Line) -> dict[str, int | float | None]:
-    average = None if line.average_score is None else _plain(line.average_score)
-    own = {name: _plain(value) for name, value in stage.plan.format_rules.tiebreaks(line).items()}
-    return {**own, "average_score": average, "seed": line.seed}
+def _moves(t: Tournament, players: Sequence[int]) -> dict[int, ladder.Move | None]:
+    lines = [kept.official for kept in t.lines_of(players, stage=1).values()] if t.promote else []
+    marked = {group: ladder.moves(t, group) for group in {line.group for line in lines} if group}
+    return {line.player: marked[line.group].get(line.rank) for line in lines if line.group}
+
+
+def _tiebreaks(stage: Stage, kept: StageLine) -> dict[str, int | float | None]:
+    values = tiebreaks.values(stage.plan, kept).items()
+    return {name: None if value is None else _plain(float(value)) for name, value in values}
 
 
 def _plain(number: float) -> int | float:

@@ -40,7 +40,7 @@ def shown_schedules(rows: Sequence[models.Schedule]) -> list[shapes.Schedule]:
             id=row.id,
             paused=row.paused,
             next=list(islice(starts_of(row, runs[row.id], clock.now()), NEXT_RUNS_SHOWN)),
-            **row.timetable.as_fields(),
+            **row.timetable.as_fields() | {"tournament": row.timetable.tournament.public_fields()},
         )
         for row in rows
     ]

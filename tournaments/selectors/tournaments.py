@@ -65,9 +65,12 @@ def shown(t: models.Tournament) -> shapes.Tournament:
         champion=t.champion.username if t.champion else None,
         schedule=t.schedule,
         created_at=t.created_at,
-        longest_seconds=longest_seconds(definition, settings.RULES, players),
+        longest_seconds=longest_seconds(definition, settings.RULES, players, t.first_rounds),
+        waiting=t.waiting,
+        ends_at=t.arena_ends_at,
+        waits_for=t.follows,
         cancellation=None if reason is None else shapes.TournamentCancellation(mentions.named(reason)),
-        **definition.as_fields() | {"max_players": definition.capacity},
+        **definition.public_fields() | {"max_players": definition.capacity},
     )
 
 

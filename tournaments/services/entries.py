@@ -4,11 +4,15 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from django.db.models import Q
+from msgspec.structs import replace
 
+from duels import selectors as duel_selectors
 from duels.players import bots
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid, Refusal
+from ledger import store
 from tournaments.rules import commands
+from tournaments.services import codes
 from tournaments.services.operated import entrants_of, operate, operating
 
 MAX_BOTS = 256
@@ -20,12 +24,17 @@ def enter(
     players: Sequence[Player],
     by: Player | None,
     seeds: Mapping[int, int] | None = None,
+    entry_code: str = "",
 ) -> None:
     """All of them or none."""
     for player in players:
         _require_may_play(player, by)
     ids = tuple(player.pk for player in players)
-    _run(tournament_id, "Enter players", by, commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {})))
+    command = commands.Enter(ids, id_of(by), _is_staff(by), dict(seeds or {}))
+    if by and not by.is_staff and store.is_id(tournament_id):
+        ratings = {by.pk: duel_selectors.rating(by.pk)}
+        command = replace(command, ratings=ratings, knows_code=codes.is_right(tournament_id, entry_code))
+    _run(tournament_id, "Enter players", by, command)
 
 
 def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from duels import wording
 from duels.logbook import references
 from duels.players import mentions
 from tournaments.rules import events as e
@@ -93,6 +94,8 @@ class _Narrator:
                 yield f"The duel {duel} ({match.title}) has begun, and runs on for the ratings alone."
             case e.MatchReopened():
                 yield f"The match {_match(match)} is open again, and gets a fresh duel if it needs one."
+            case e.MatchAnnulled():
+                yield f"The match {_match(match)} counts for nothing, since an arena replays none."
             case e.MatchRemoved():
                 yield f"The match {_match(match)} is removed."
             case e.PlaceEmptied() | e.PlaceFilled() if not any(match.feeds):
@@ -103,7 +106,7 @@ class _Narrator:
                 yield f"{_who(event.player)} goes on to the next match ({match.title})."
 
     def _void_details(self, match: Match, duel: str) -> str:
-        if duel != match.open_duel:
+        if duel not in match.open_duels:
             return ", with its result and any rating change"
         later = self.after.matches.get(match.key)
         goes_on = later and later.players == match.players and not later.decided_by
@@ -113,6 +116,12 @@ class _Narrator:
         match event:
             case e.PlayerEntered():
                 yield f"{_who(event.player)} is entered{self._entry_details(event.player)}."
+            case e.PlayerWaitlisted():
+                yield f"{_who(event.player)} goes on the waiting list."
+            case e.PlayerMovedUp():
+                yield f"{_who(event.player)} moves up from the waiting list."
+            case e.PlayerGrouped():
+                yield f"{_who(event.player)} is put in group {event.group}."
             case e.PlayerCheckedIn():
                 yield f"{_who(event.player)} is checked in."
             case e.PlayerSeeded():
@@ -132,7 +141,7 @@ class _Narrator:
     def _of_round_missed(self, player: int) -> Iterator[str]:
         """A Swiss, which is the table that has no groups, pairs each round from those who are in."""
         t = self.t
-        if not t.is_under_way or t.stage.plan.is_knockout or t.stage.group_count:
+        if not t.is_under_way or t.stage.plan.is_knockout or t.stage.plan.is_arena or t.stage.group_count:
             return
         own = t.matches_played_by(player, t.stage.number)
         for latest in t.last_matches(1) if t.line_of(player, t.stage.number) else ():
@@ -141,6 +150,8 @@ class _Narrator:
 
     def _entry_details(self, player: int) -> str:
         again = " again" if player in self.t.entries else ""
+        if self.t.status != "open" and self.t.stage.plan.is_arena:
+            return again
         if self.t.status != "open":
             return f"{again} for the next round" + ("" if self.t.line_of(player, 1) else ", seeded last")
         return again + (", and has yet to check in" if self.t.definition.check_in_minutes else "")
@@ -166,12 +177,15 @@ class _Narrator:
             case e.TournamentEdited():
                 yield from descriptions.changes(t.definition.as_fields(), event.definition.as_fields())
                 yield descriptions.length(event.definition)
+            case e.TournamentStarted() if t.definition.stages[0].is_arena:
+                yield "The arena starts. Players can enter and play until it ends."
             case e.TournamentStarted():
                 yield "The tournament starts. Its first duels open at once, and their start windows run."
                 if t.definition.check_in_minutes and not all(t.entries[p].checked_in for p in t.field):
                     yield "Check-in has not opened yet, so those who have not checked in play too."
             case e.TournamentPaused():
                 yield "No duel opens until you resume. Open ones go on, and a no-show meanwhile is replayed."
+                yield from ["The dates in its calendar stay as they are."] if t.stage.starts_at else []
             case e.TournamentResumed():
                 yield "The tournament goes on, and the duels that were held back open at once."
             case e.TournamentCancelled():
@@ -185,6 +199,10 @@ class _Narrator:
                 yield f"Stage {event.stage} opens, with {len(event.seeds):,} players."
                 for number, group in enumerate(event.groups, start=1):
                     yield f"Group {number}: {', '.join(map(_who, group))}."
+            case e.StageTimed() if seconds := t.stage.plan.round_seconds:
+                yield f"Each of its {t.stage.rounds} rounds lasts {wording.duration(seconds)}."
+            case e.StageTimed() if seconds := t.stage.plan.duration_seconds:
+                yield f"It lasts {wording.duration(seconds)}."
             case e.StageReranked():
                 yield f"Stage {event.stage} stays closed, and its table is ranked again."
             case e.StageReseeded():

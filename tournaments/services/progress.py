@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef
 
 from duels.models import Gap
@@ -13,15 +14,17 @@ from tournaments import models
 from tournaments.rules import check_in, commands
 from tournaments.rules.progress import wanting_duels, wants_pairing
 from tournaments.rules.tournament import Tournament
-from tournaments.services import setup, writer
+from tournaments.services import arenas, seasons, setup, writer
 
 DUELS_OPENED_PER_STEP = 100  # in one transaction, which on SQLite holds up every player
 
+_NOTHING = commands.GiveBack(())
 _moving = Chore("move on tournament")
 
 
 def move_all_on() -> None:
     """A step for each in turn, so that a big tournament holds up no small one."""
+    arenas.seat_bots()
     while any(_moving.do_each(_with_work(), step)):
         pass
 
@@ -34,31 +37,36 @@ def step(tournament_id: str) -> bool:
     has_recorded = writer.record_some(tournament_id)
     if backlog.streams([tournament_id]):
         return True
-    return bool(writer.run_ahead(tournament_id, _next_command)) or has_recorded
+    has_decided = bool(writer.run_ahead(tournament_id, _next_command))
+    return bool(backlog.streams([tournament_id])) or arenas.step(tournament_id) or has_decided or has_recorded
 
 
 def _next_command(t: Tournament) -> commands.Command:
     if t.status == "cancelled":
         return commands.VoidLeftovers()
+    if t.status == "open" and t.awaits_roster:
+        return seasons.carrying_over(t) or _NOTHING
     if t.status == "open" and (starts_at := t.definition.starts_at):
         return _before_start(t, starts_at)
     if wants_pairing(t):
         return commands.PairRound()
-    return commands.OpenDuels(tuple(store.new_id() for _ in wanting_duels(t, slice(DUELS_OPENED_PER_STEP))))
+    wanted = sum(t.stage.plan_of(match).duels for match in wanting_duels(t, slice(DUELS_OPENED_PER_STEP)))
+    ids = tuple(store.new_id() for _ in range(min(wanted, DUELS_OPENED_PER_STEP)))
+    return commands.OpenDuels(ids, settings.RULES)
 
 
 def _before_start(t: Tournament, starts_at: datetime) -> commands.Command:
     """Check-in ends only once it has had its full time, and a web process was up after that."""
-    now, nothing = clock.now(), commands.GiveBack(())
+    now = clock.now()
     if window := check_in.window(t):
         known = uptime.of_players(window.since, now)
         if known.is_down:
-            return nothing
+            return _NOTHING
         if check_in.extensions(t, giving := commands.GiveBack(known.gaps), now):
             return giving
         now = known.known_until
     if now < starts_at:
-        return nothing
+        return _NOTHING
     return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
 
 
@@ -67,4 +75,4 @@ def _with_work() -> list[str]:
     ended = writer.ended_duels().values_list("tournament_id", flat=True).distinct()
     has_gap = Exists(Gap.objects.filter(role="web", until__gt=OuterRef("check_in_opens_at")))
     checking_in = models.Tournament.objects.filter(has_gap, status="open").values_list("id", flat=True)
-    return sorted({*due, *ended, *checking_in, *backlog.streams()})
+    return sorted({*due, *ended, *checking_in, *arenas.with_answers(), *backlog.streams()})

@@ -18,4 +18,5 @@ def _report(duel: Duel) -> DuelReport:
     first, second = duel.players
     scores = (duel.score_of(first), duel.score_of(second)) if duel.status == "finished" else None
     missed = duel.no_shows[0].window if duel.no_shows else None
-    return DuelReport(duel.id, scores, missed, outages.overlap(duel.clocks_run_out))
+    closes_at = duel.closing.until if duel.closing else None
+    return DuelReport(duel.id, scores, missed, outages.overlap(duel.clocks_run_out), closes_at)

@@ -17,11 +17,11 @@ from ledger import clock, store
 from ledger.chain import canonical
 from ledger.locks import writing
 from tournaments import selectors
-from tournaments.models import Schedule, Slot
-from tournaments.rules import commands
+from tournaments.models import Schedule, Slot, Tournament
+from tournaments.rules import commands, events
 from tournaments.rules.schedule import Run, Timetable, carried_over, parse
 from tournaments.selectors.timetables import present_runs, starts_of
-from tournaments.services import descriptions, setup
+from tournaments.services import codes, descriptions, setup
 from tournaments.services.operated import OperatedTournament
 
 SLOTS_PER_STEP = 20
@@ -35,6 +35,8 @@ def add(*, fields: object, by: Player | None = None) -> Schedule:
     with operation("Add a schedule", by, about=references.to("schedule", schedule.id)) as op:
         _set_timetable(schedule, timetable)
         op.say(f"{timetable.name} is added.", *descriptions.described(timetable.tournament))
+        op.say(*descriptions.carrying_over(timetable))
+        codes.keep(op, schedule.id, timetable.tournament)
         _save(op, schedule, [])
     return schedule
 
@@ -46,7 +48,8 @@ def edit(
     with _operating(schedule_id, "Edit a schedule", by, reason) as (op, schedule, runs):
         old = schedule.timetable
         new = parse(setup.merged(old.as_fields(), fields))
-        if new != old:
+        codes.keep(op, schedule_id, new.tournament, old.tournament)
+        if (new := _with_code_hidden(new)) != old:
             op.say(*descriptions.changes(old.as_fields(), new.as_fields()))
             _set_timetable(schedule, new)
             moves = carried_over(new, runs, clock.now()) if move_runs else {}
@@ -71,6 +74,7 @@ def remove(*, schedule_id: str, by: Player | None = None, reason: str = "") -> N
         op.say(f"The schedule {schedule.name} and its season table go. The tournaments that it made stay.")
         for run in runs:
             _leave(op, run)
+        op.write(lambda: codes.forget(schedule_id))
         op.write(schedule.delete)
 
 
@@ -121,9 +125,17 @@ def _make_due(schedule_id: str) -> None:
             slot = schedule.next_slot
             if not slot or not schedule.due_at or schedule.due_at > clock.now():
                 return
+            if slot > clock.now() and _is_held_up(schedule):
+                return
             if not schedule.slots.filter(starts_at=slot).exists():  # it may be from before an edit or a pause
                 Slot.objects.create(schedule=schedule, starts_at=slot, tournament=_make(schedule, slot))
             _aim_after(schedule, slot)
+
+
+def _is_held_up(schedule: Schedule) -> bool:
+    """By a run that is past its start and still waits for its players. No more may pile up behind it."""
+    overdue = Tournament.objects.filter(schedule=schedule.id, status="open", starts_at__lte=clock.now())
+    return overdue.exclude(follows=None).exists()
 
 
 def _make(schedule: Schedule, slot: datetime) -> str | None:
@@ -132,11 +144,26 @@ def _make(schedule: Schedule, slot: datetime) -> str | None:
             "Schedule %s skips its slot at %s, which passed before it was made.", schedule.id, slot
         )
         return None
-    return setup.create_from(schedule.timetable.definition_for(slot), schedule=schedule.id)
+    timetable = schedule.timetable
+    linked = (
+        [events.SeasonLinked(_last_run(schedule, slot), timetable.promote)] if timetable.carry_over else []
+    )
+    made = setup.create_from(timetable.definition_for(slot), schedule=schedule.id, then=linked)
+    codes.hand_on(schedule.id, made)
+    return made
+
+
+def _last_run(schedule: Schedule, slot: datetime) -> str | None:
+    earlier = schedule.slots.filter(starts_at__lt=slot).exclude(tournament=None).order_by("-starts_at")
+    return earlier.values_list("tournament", flat=True).first()
+
+
+def _with_code_hidden(timetable: Timetable) -> Timetable:
+    return replace(timetable, tournament=timetable.tournament.with_code_hidden())
 
 
 def _set_timetable(schedule: Schedule, timetable: Timetable) -> None:
-    schedule.name, schedule.definition = timetable.name, canonical(timetable)
+    schedule.name, schedule.definition = timetable.name, canonical(_with_code_hidden(timetable))
 
 
 def _aim_after(schedule: Schedule, moment: datetime) -> None:

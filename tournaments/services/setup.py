@@ -1,5 +1,6 @@
 """Creating, editing and starting tournaments. `by` is the operator, or None for the command line."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -18,7 +19,7 @@ from tournaments.rules import commands, events
 from tournaments.rules.definition import Definition
 from tournaments.rules.parsing import parse
 from tournaments.rules.tournament import Tournament
-from tournaments.services import descriptions
+from tournaments.services import codes, descriptions
 from tournaments.services.operated import operate, operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
@@ -32,19 +33,32 @@ def create(*, fields: object, by: Player | None) -> str:
         when = f"on {references.to_time(starts_at)}" if starts_at else "when you start it"
         op.say(f"{definition.name} takes entries from now, and starts {when}.")
         op.say(*descriptions.described(definition))
+        codes.keep(op, tournament_id, definition)
         op.write(lambda: _create(tournament_id, definition, id_of(by), schedule=None))
     return tournament_id
 
 
-def create_from(definition: Definition, *, by: int | None = None, schedule: str | None = None) -> str:
-    return _create(store.new_id(), definition, by, schedule)
+def create_from(
+    definition: Definition,
+    *,
+    by: int | None = None,
+    schedule: str | None = None,
+    then: Sequence[events.Event] = (),
+) -> str:
+    return _create(store.new_id(), definition, by, schedule, then)
 
 
-def _create(tournament_id: str, definition: Definition, by: int | None, schedule: str | None) -> str:
-    now = clock.now()
+def _create(
+    tournament_id: str,
+    definition: Definition,
+    by: int | None,
+    schedule: str | None,
+    then: Sequence[events.Event] = (),
+) -> str:
+    now, definition = clock.now(), definition.with_code_hidden()
     created = events.TournamentCreated(tournament_id, now, definition, schedule, by)
     with writing():
-        store.create(TOURNAMENTS, tournament_id, [created], now)
+        store.create(TOURNAMENTS, tournament_id, [created, *events.options_set(definition), *then], now)
     return tournament_id
 
 
@@ -55,7 +69,8 @@ def edit(*, tournament_id: str, fields: object, by: Player | None, reason: str =
         new = parse(merged(old.as_fields(), fields))
         if new.starts_at != old.starts_at:
             _require_future_start(new)
-        tournament.run(commands.Edit(new, tournament.op.note))
+        tournament.run(commands.Edit(new.with_code_hidden(), tournament.op.note))
+        codes.keep(tournament.op, tournament_id, new, old)
 
 
 def merged(old: dict[str, Any], given: object) -> object:

@@ -8,15 +8,13 @@ the command is decided again.
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from datetime import datetime
-from functools import partial, reduce
+from functools import reduce
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import QuerySet
 
 from duels import tallies
 from duels.models import Seat
-from duels.players.models import Player
 from duels.rules import commands as duel_commands
 from duels.rules.refusals import Refusal
 from duels.services import writer as duel_writer
@@ -26,7 +24,7 @@ from tournaments.models import Entrant, OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
 from tournaments.rules.tournament import Tournament, evolve
-from tournaments.services import reports
+from tournaments.services import assigned, reports
 
 DUELS_RECORDED_PER_STEP = 200
 CommandFor = Callable[[Tournament], commands.Command]
@@ -63,7 +61,7 @@ class LockedTournament:
             decided = _ask_rules(self.state, command, self.now, started)
         self._void(_struck(decided), duels)
         self._head.append(decided, self.now)
-        self._open(self.state, decided)
+        assigned.open_duels(self.state, decided)
         return decided
 
     def carry_out(self, decision: Decision) -> bool:
@@ -78,7 +76,7 @@ class LockedTournament:
         decision.plan.commit(self._head)
         if any(isinstance(event, events.DuelAssigned) for event in decision.events):
             backlog.finish(self._head.id)  # no duel may exist, and so end, before its match knows of it
-            self._open(decision.after, decision.events)
+            assigned.open_duels(decision.after, decision.events)
         return True
 
     def append_if_unchanged(self, version: int, decided: Sequence[events.Event]) -> bool:
@@ -98,17 +96,6 @@ class LockedTournament:
             duel.end_overdue()
             if duel.state.status != "cancelled":
                 duel.run(duel_commands.Void(event.note))
-
-    def _open(self, t: Tournament, decided: Sequence[events.Event]) -> None:
-        matches = t.matches_named(event.match for event in decided if isinstance(event, events.DuelAssigned))
-        if not matches:
-            return
-        seated = [player for match in matches for player in match.seated]
-        bots = set(Player.objects.filter(id__in=seated, is_bot=True).values_list("id", flat=True))
-        opening = partial(duel_commands.Open, rules=t.definition.duel_rules(settings.RULES), tournament=t.id)
-        duel_writer.create_many(
-            [opening(m.duels[-1], players=tuple(m.seated), rated=bots.isdisjoint(m.seated)) for m in matches]
-        )
 
 
 class PreviewedTournament:

@@ -43,7 +43,7 @@ def _audit_results(history: Sequence[events.Event]) -> Finding | None:
 
 def _outlines(duels: Sequence[str]) -> dict[str, list[duel_events.Event]]:
     """The events that give each duel's result. Not its head, which may be what is wrong."""
-    types = ("duel_opened", "game_ended", "duel_finished")
+    types = ("duel_opened", "player_joined", "game_ended", "duel_finished")
     rows = Event.objects.filter(stream_id__in=duels, type__in=types).order_by("stream_id", "version")
     found = defaultdict(list)
     for duel, type, data in rows.values_list("stream_id", "type", "data"):
@@ -59,8 +59,11 @@ def _misrecorded(
     if not outline or not isinstance(outline[-1], duel_events.DuelFinished):
         return f"Duel {record.duel!r} is recorded, but its own ledger has no result."
     opened = outline[0]
-    seated = (opened.tournament, opened.players) if isinstance(opened, duel_events.DuelOpened) else None
-    if record.duel != match.open_duel or seated != (tournament, match.players):
+    joined = tuple(event.player for event in outline if isinstance(event, duel_events.PlayerJoined))
+    seated = (
+        (opened.tournament, opened.players + joined) if isinstance(opened, duel_events.DuelOpened) else None
+    )
+    if record.duel not in match.open_duels or seated != (tournament, match.players):
         return f"Duel {record.duel!r} is recorded for a match that it was not played for."
     ended = {event.player: event.score for event in outline if isinstance(event, duel_events.GameEnded)}
     scores = tuple(ended.get(player) for player in match.seated)

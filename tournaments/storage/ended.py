@@ -1,20 +1,28 @@
 """Marking the open duels that are over, so that finding a new result does not mean looking at them all."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from duels.models import Duel
 from ledger import sql
 from ledger.chain import Fault
 from ledger.locks import writing
 from tournaments.models import OpenDuel
 
-_DUEL_IS_OVER = Q(duel__status__in=("finished", "cancelled"))
+_OVER = ("finished", "cancelled")
+_DUEL_IS_OVER = Q(duel__status__in=_OVER)
 
 
 def mark(*, duel_id: str, **_: Any) -> None:
     sql.execute("UPDATE tournaments_openduel SET is_over = TRUE WHERE duel_id = ?", [duel_id])
+
+
+def mark_those_over(duels: Collection[str]) -> None:
+    """For duels that may have ended before their rows were there."""
+    over = Duel.objects.filter(id__in=duels, status__in=_OVER).values_list("id", flat=True)
+    OpenDuel.objects.filter(duel__in=list(over)).update(is_over=True)
 
 
 def check() -> Iterator[Fault]:

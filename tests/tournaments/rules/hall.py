@@ -36,7 +36,7 @@ class Hall:
         definition = parse({"name": "Cup", "stages": list(stages), **fields})
         self.now, self.events, self.t, self.started = NOON, [], None, set()
         self._ids = (f"d{number}" for number in count(1))
-        self.apply([e.TournamentCreated("t", NOON, definition, None, None)])
+        self.apply([e.TournamentCreated("t", NOON, definition, None, None), *e.options_set(definition)])
         self.do(c.Enter(tuple(range(1, players + 1)), by_staff=True))
         if start:
             self.do(c.Start(tuple(self.t.field)))
@@ -57,7 +57,7 @@ class Hall:
         return events
 
     def _work(self):
-        ids = tuple(next(self._ids) for _ in range(len(self.t.entries) // 2))
+        ids = tuple(next(self._ids) for _ in range(9 + len(self.t.entries) // 2))
         commands = (c.PairRound(), c.OpenDuels(ids), c.VoidLeftovers())
         return sum(len(self.apply(self.decide(command))) for command in commands)
 

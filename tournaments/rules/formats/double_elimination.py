@@ -9,6 +9,7 @@ from tournaments.rules.formats.format import FormatRules, gettext_noop, whenever
 from tournaments.rules.formats.knockout import (
     BYES_EXPLAINED,
     Round,
+    by_scores,
     fed_round,
     first_round,
     how_far,
@@ -16,6 +17,7 @@ from tournaments.rules.formats.knockout import (
     winners_of,
 )
 from tournaments.rules.lines import table as table
+from tournaments.rules.match import Match
 from tournaments.rules.seeding import knockout_rounds
 from tournaments.rules.tournament import Tournament
 
@@ -65,6 +67,12 @@ def reset(t: Tournament) -> Round:
     return []
 
 
+def _place_in_calendar(match: Match) -> int:
+    """The first in which both its players can be known."""
+    rounds_before = {"winners": 0, "losers": 1, "final": match.depth - 1}
+    return rounds_before[match.section] + match.round
+
+
 def _explain(plan: StagePlan) -> Iterator[str]:
     yield gettext_noop("A first lost match drops you to the losers' bracket, and a second puts you out.")
     yield gettext_noop("The winners of the two brackets meet in the final.")
@@ -74,13 +82,16 @@ def _explain(plan: StagePlan) -> Iterator[str]:
 
 
 FORMAT = FormatRules(
-    options=("reset",),
+    options=("reset", "final_duels", "round_seconds"),
     brackets=("winners", "losers", "final"),
     rounds=rounds,
     lay_out=lay_out,
     playable=whenever_ready,
     follow_up=reset,
+    place_in_calendar=_place_in_calendar,
+    is_final=lambda stage, match: match.bracket == "final",
     level=how_far,
+    order=by_scores,
     name=gettext_noop("Double elimination"),
     explain=_explain,
 )

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
-from tournaments.rules import indexes, keyed, lines
-from tournaments.rules.definition import StagePlan
+from tournaments.rules import indexes, keyed, lines, tiebreaks
+from tournaments.rules.definition import StagePlan, Tiebreak
 from tournaments.rules.match import Match
 from tournaments.rules.state import Order, Stage, StageLine, Tournament
 
@@ -41,7 +42,13 @@ class FormatRules:
     # Its shape
 
     options: tuple[str, ...]
-    """The fields of a stage that only this format has."""
+    """The fields of a stage that it has, and some other format has not."""
+    lacks: tuple[str, ...] = ()
+    """Those of the common fields that it has no use for."""
+    problems: Callable[[StagePlan, bool], Iterable[tuple[str, str]]] = lambda plan, is_first: ()
+    """Any field that is wrong for it, and why."""
+    is_arena: bool = False
+    """Its matches are made as players ask for them. None is replayed or lost by leaving."""
     brackets: tuple[e.Bracket, ...] = ()
     """With any, it is a knockout: losers go out, no match is drawn, and a bye counts for nothing."""
     largest_group: int | None = None
@@ -52,6 +59,11 @@ class FormatRules:
 
     lay_out: Callable[[int, StagePlan, Sequence[PlayerId]], list[e.Event]]
     """The stage, and every match that can be known before it is played."""
+    lay_out_first: Callable[[Tournament, Sequence[PlayerId]], list[e.Event]] | None = None
+    """In its place for a first stage, if that depends on the entries."""
+    place_in_calendar: Callable[[Match], int] = lambda match: match.round
+    """In a league, the round of the calendar in which it is played."""
+    is_final: Callable[[Stage, Match], bool] = lambda stage, match: False
     playable: Callable[[Tournament], Iterable[Match]] = round_by_round
     """Of the matches that have their players, those to call now."""
     wants_pairing: Callable[[Tournament], bool] = lambda t: False
@@ -75,10 +87,11 @@ class FormatRules:
     """
     level: Callable[[Tournament, StageLine], Order] = lambda t, line: ()
     """If players can share a rank, what decides it."""
-    order: Callable[[e.Line], Order] = lambda line: line.last_tiebreaks
+    order: Callable[[StagePlan, StageLine], Order] = tiebreaks.order
     """What orders the table, or each level of it."""
-    tiebreaks: Callable[[e.Line], dict[str, float]] = lambda line: {}
-    """Its own, in the order they apply. Average score and seed follow them in every format."""
+    tiebreaks: tuple[Tiebreak, ...] = ()
+    """Unless the organiser gives others. Average score and seed follow them in every format."""
+    possible_tiebreaks: tuple[Tiebreak, ...] = get_args(Tiebreak)
 
     # In words
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
+from tournaments.rules.definition import StagePlan
 from tournaments.rules.formats.format import gettext_noop
 from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import bracket_slots
@@ -43,6 +44,10 @@ def winners_of(matches: Round) -> list[e.Feed]:
 
 def losers_of(matches: Round) -> list[e.Feed]:
     return [e.Feed("loser", made.match) for made in matches]
+
+
+def by_scores(plan: StagePlan, kept: StageLine) -> Order:
+    return kept.line.last_tiebreaks
 
 
 def how_far(t: Tournament, kept: StageLine) -> Order:

@@ -8,6 +8,7 @@ from tournaments.rules.definition import StagePlan
 from tournaments.rules.formats.format import FormatRules, gettext_noop, whenever_ready
 from tournaments.rules.formats.knockout import (
     BYES_EXPLAINED,
+    by_scores,
     fed_round,
     first_round,
     how_far,
@@ -40,6 +41,11 @@ def lay_out(stage: int, plan: StagePlan, seeds: Sequence[PlayerId]) -> list[e.Ev
     return [e.StageOpened(stage, tuple(seeds), (), count), *(made for matches in tree for made in matches)]
 
 
+def _problems(plan: StagePlan, is_first: bool) -> Iterator[tuple[str, str]]:
+    if plan.final_duels and plan.advance and not plan.third_place:
+        yield "final_duels", "A knockout that others follow stops before its final. Remove this."
+
+
 def _explain(plan: StagePlan) -> Iterator[str]:
     yield gettext_noop("Lose one match and you are out.")
     if plan.third_place:
@@ -48,12 +54,16 @@ def _explain(plan: StagePlan) -> Iterator[str]:
 
 
 FORMAT = FormatRules(
-    options=("third_place",),
+    options=("third_place", "final_duels", "round_seconds"),
+    problems=_problems,
     brackets=("winners", "third_place"),
     rounds=rounds,
     lay_out=lay_out,
     playable=whenever_ready,
+    place_in_calendar=lambda match: match.depth + 1 if match.bracket == "third_place" else match.round,
+    is_final=lambda stage, match: match.bracket == "winners" and match.round == knockout_rounds(stage.size),
     level=how_far,
+    order=by_scores,
     name=gettext_noop("Knockout"),
     explain=_explain,
 )

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from duels.rules.events import PlayerId
 from tournaments.rules import events as e
-from tournaments.rules import indexes, keyed
+from tournaments.rules import indexes, keyed, tiebreaks
 from tournaments.rules.definition import StagePlan
 from tournaments.rules.formats import lookahead
 from tournaments.rules.formats.format import FormatRules, gettext_noop
 from tournaments.rules.lines import table as table
 from tournaments.rules.seeding import knockout_rounds
-from tournaments.rules.state import Order, StageLine, Tournament
+from tournaments.rules.state import StageLine, Tournament
 
 # Matching takes cubic time, so a big field is paired in ranked blocks. In a block of 40 or more, with at most
 # 20 rounds, each player is still new to half the others, and then a full pairing always exists (Dirac).
@@ -142,6 +142,8 @@ def _pair_block(block: Sequence[StageLine]) -> list[e.Pair]:
 
 def _with_tiebreaks(t: Tournament, changed: Mapping[PlayerId, StageLine]) -> Iterable[StageLine]:
     """Buchholz sums the opponents' points. Sonneborn-Berger weighs each by the points won from them."""
+    if t.stages[next(iter(changed.values())).stage - 1].plan.tiebreaks:
+        return _with_chosen_tiebreaks(t, changed)
     found = dict(changed)
 
     def add(kept: StageLine, buchholz: int, sonneborn_berger: int) -> None:
@@ -168,12 +170,13 @@ def _with_tiebreaks(t: Tournament, changed: Mapping[PlayerId, StageLine]) -> Ite
     return found.values()
 
 
-def _order(line: e.Line) -> Order:
-    return -line.halves, -line.buchholz_halves, -line.sonneborn_berger_quarters, *line.last_tiebreaks
-
-
-def _tiebreaks(line: e.Line) -> dict[str, float]:
-    return {"buchholz": line.buchholz_halves / 2, "sonneborn_berger": line.sonneborn_berger_quarters / 4}
+def _with_chosen_tiebreaks(t: Tournament, changed: Mapping[PlayerId, StageLine]) -> Iterable[StageLine]:
+    """Not all of these are sums, so they are counted afresh for everyone whom new points concern."""
+    stage = next(iter(changed.values())).stage
+    gainers = [new for p, new in changed.items() if new.line.halves != t.lines[stage, p].line.halves]
+    concerned = t.lines_of({opponent for new in gainers for opponent in new.met}, stage) | dict(changed)
+    others = t.lines_of({opponent for kept in concerned.values() for opponent in kept.met}, stage) | concerned
+    return [tiebreaks.recounted(kept, others) for kept in concerned.values()]
 
 
 def _explain(plan: StagePlan) -> Iterator[str]:
@@ -191,7 +194,7 @@ def _explain(plan: StagePlan) -> Iterator[str]:
 
 
 FORMAT = FormatRules(
-    options=("rounds",),
+    options=("rounds", "round_seconds", "tiebreaks"),
     rounds=rounds,
     lay_out=lay_out,
     wants_pairing=lambda t: has_rounds_left(t) and not t.first_unfinished(),
@@ -199,8 +202,7 @@ FORMAT = FormatRules(
     is_complete=_is_complete,
     takes_entries=has_rounds_left,
     with_tiebreaks=_with_tiebreaks,
-    order=_order,
-    tiebreaks=_tiebreaks,
+    tiebreaks=("buchholz", "sonneborn_berger"),
     name=gettext_noop("Swiss"),
     explain=_explain,
     tiebreaks_explained=gettext_noop(
