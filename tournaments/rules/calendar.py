@@ -30,8 +30,12 @@ def dates_of(t: Tournament, match: Match) -> Span | None:
     stage = t.stages[match.stage - 1]
     if not stage.plan.round_seconds:
         return None
-    number = stage.plan.format_rules.place_in_calendar(match)
-    return Span(_after(t, stage, number - 1), match.closes_at or _after(t, stage, number))
+    dates = dates_of_round(t, stage, stage.plan.format_rules.place_in_calendar(match))
+    return Span(dates.since, match.closes_at or dates.until)
+
+
+def dates_of_round(t: Tournament, stage: Stage, number: int) -> Span:
+    return Span(_after(t, stage, number - 1), _after(t, stage, number))
 
 
 def _after(t: Tournament, stage: Stage, rounds: int) -> datetime:
