@@ -14,6 +14,7 @@ from tests.helpers import eventually
 PACE_SECONDS = 0.05
 PATIENCE_SECONDS = 90
 ACTIONS = {"betting": "deal", "insurance": "decline", "playing": "stand"}
+LEAVING = {"betting": "leave"}
 
 
 class Conflict(Exception):
@@ -53,6 +54,10 @@ class Crowd:
 
         eventually(have_all_acted)
 
+    def awaits(self, probe, seconds):
+        """As `eventually`, but it fails as soon as a client does, and leaves the server time to work."""
+        return eventually(lambda: self._raise_surprises() or probe() or time.sleep(0.2), seconds)
+
     def is_refused(self):
         """Waits for another 503."""
         since = len(self.failures)
@@ -71,33 +76,70 @@ class Crowd:
                 self._play(opener, duel)
                 self._play(joiner, duel)
 
-    def _play(self, player, duel):
+    def _play(self, player, duel, actions=ACTIONS):
         game = self._post(player, f"/duels/{duel}/start")
         while game["legal"] and not self._leaving.is_set():
-            action, step = ACTIONS[game["phase"]], game["step"]
+            action, step = actions[game["phase"]], game["step"]
             body = {"action": action, "step": step, "bets": [10, 0, 0] if action == "deal" else None}
             game = self._post(player, f"/duels/{duel}/actions", body)
             self.acknowledged.append((duel, player.name, step, action))
             assert game["step"] == step + 1
 
     def _post(self, player, path, body=None):
+        return _accepted(self._send(player, "POST", path, body))
+
+    def _send(self, player, method, path, body=None):
         """The same request again and again, until the server says yes or no."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             time.sleep(PACE_SECONDS)
             try:
-                answer = self._http.post(
-                    f"{next(self._urls)}/api/v1{path}", json=body, headers=player.headers
+                answer = self._http.request(
+                    method, f"{next(self._urls)}/api/v1{path}", json=body, headers=player.headers
                 )
             except httpx.TransportError:
                 self.failures.append("lost")
             else:
                 if answer.status_code != 503:
-                    return _accepted(answer)
+                    return answer
                 assert answer.headers["Retry-After"]
                 self.failures.append(503)
             time.sleep(4 * PACE_SECONDS)
         raise AssertionError(f"{path} was never answered.")
+
+
+class LeagueCrowd(Crowd):
+    """Each plays whatever they are given. Of two players, the one whose name sorts later always wins."""
+
+    def _keep_playing(self, *pair):
+        while not self._leaving.wait(0.5):
+            for player in pair:
+                for duel in self._get(player, "/me")["to_play"]:
+                    with suppress(Conflict):  # the opponent started first
+                        is_stronger = player.name == max(self._get(player, f"/duels/{duel}")["players"])
+                        self._play(player, duel, ACTIONS if is_stronger else LEAVING)
+
+    def _get(self, player, path):
+        return _accepted(self._send(player, "GET", path))
+
+
+class ArenaCrowd(Crowd):
+    """Each asks for duel after duel, whether or not they are entered."""
+
+    def __init__(self, urls, players, arena):
+        super().__init__(urls, players)
+        self.seats = set()  # (duel, username)
+        self._path = f"/tournaments/{arena}/play"
+
+    def _keep_playing(self, *pair):
+        while not self._leaving.is_set():
+            for player in pair:
+                answer = self._send(player, "POST", self._path)
+                if answer.status_code != 403:
+                    with suppress(Conflict):
+                        duel = _accepted(answer)["id"]
+                        self.seats.add((duel, player.name))
+                        self._play(player, duel)
 
 
 def _accepted(answer):

@@ -63,12 +63,18 @@ class Rig:
     @contextmanager
     def losing_nothing(self, *urls):
         """The block is a fault, with people playing before, during and after it."""
-        with Crowd(urls or [self.site.url], self.players) as crowd:
-            self._crowds.append(crowd)
+        with self.admit(Crowd(urls or [self.site.url], self.players)) as crowd:
             crowd.plays_on()
             yield crowd
             crowd.plays_on()
         self.awaits_penalty(self.abandon_game())
+        self.check_ledger()
+
+    def admit(self, crowd):
+        self._crowds.append(crowd)
+        return crowd
+
+    def check_ledger(self):
         # Each request was sent until it was answered, so the ledger may hold nothing more either.
         acknowledged = Counter(action for crowd in self._crowds for action in crowd.acknowledged)
         assert self._recorded_actions() == acknowledged
