@@ -42,11 +42,12 @@ def card(match: Match, plan: Plan, disqualified: Container[str | None] = ()) -> 
 def _score(match: Match, plan: Plan, place: int) -> str:
     if not match.scores:
         return ""
-    if any(pair[place] is None for pair in match.scores):
+    missed = [pair[place] is None for pair in match.scores]
+    if all(missed) if match.missed_score is not None else any(missed):
         return NO_SHOW
     if plan["duels"] == 1:
-        return str(match.scores[-1][place])  # any duel before an extra one was drawn
-    total = sum(pair[place] or 0 for pair in match.scores)
+        return NO_SHOW if missed[-1] else str(match.scores[-1][place])  # any before an extra one was drawn
+    total = sum(pair[place] or 0 for pair in match.scores) + sum(missed) * (match.missed_score or 0)
     if plan["scoring"] == "points":
         return str(total)
     wins = _wins(match, place)

@@ -21,9 +21,12 @@ def entries(view: View, name: str) -> Page[Entry]:
     def read(part: slice) -> list[Entry]:
         start = (own_index() or 0) if view.player else part.start
         found = enumerate(selectors.entries(t, part, player=view.player), start=start + 1)
-        return [replace(entry, seed=entry.seed and seed) for seed, entry in found]
+        return [
+            replace(entry, seed=None if entry.status == "waiting" else entry.seed and seed)
+            for seed, entry in found
+        ]
 
-    total = 1 if view.player else t.players
+    total = 1 if view.player else t.players + (0 if t.stages else t.waiting)
     size = view.lines_on_a_page(total)
     return links.numbered_page(read, view.query, name, total=total, size=size, showing=own_index)
 

@@ -72,7 +72,8 @@ def _places_in_table(t: Tournament, stage: Stage, overall: Mapping[int, int]) ->
         own = {player: kept.official.rank for player, kept in lines.items()}
         ranks = own | _counted_ranks(t, stage, [player for player, rank in own.items() if not rank])
     for player, kept in lines.items():
-        group = titles.group_title(kept.group) if kept.group and stage.group_count > 1 else ""
+        number = kept.group if stage.group_count > 1 else None
+        group = titles.group_title(number, is_tier=stage.plan.has_tiers) if number else ""
         yield player, _joined(group, _("Place %(rank)s") % {"rank": ranks[player]})
 
 

@@ -1,9 +1,12 @@
 """What a stage is drawn from: its brackets or tables, and the rounds of matches in those."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 from duels.web.paging import Page
 from tournaments.layout.cards import Card
+from tournaments.layout.cross_tables import CrossLine
 from tournaments.layout.links import Link
 from tournaments.shapes import Standing
 
@@ -16,6 +19,16 @@ class Round(Struct):
     is_over: bool
     is_in_play: bool
     merges: bool = False  # each two of its matches feed one of the next round
+
+    @property
+    def opens_at(self) -> datetime | None:
+        """In a league, until it has opened."""
+        to_come = [card.match.opens_at for card in self.cards if not card.match.decided_by]
+        return min(filter(None, to_come)) if self.closes_at and to_come and all(to_come) else None
+
+    @property
+    def closes_at(self) -> datetime | None:
+        return min(filter(None, (card.match.closes_at for card in self.cards)), default=None)
 
 
 class Part(Struct):
@@ -30,6 +43,11 @@ class Part(Struct):
     table: Page[Standing] | None = None
     tiebreaks: list[str] = []
     advance: int = 0
+    cross_table: list[CrossLine] = []
+
+    @property
+    def has_moves(self) -> bool:
+        return any(line.moves for line in self.table or ())
 
 
 class StageLayout(Struct):

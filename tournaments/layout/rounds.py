@@ -5,13 +5,20 @@ from functools import cached_property
 from itertools import groupby
 
 from duels.web.paging import Page
-from tournaments import selectors
+from tournaments import selectors, shapes
 from tournaments.layout import links, titles
 from tournaments.layout.cards import Card, card
 from tournaments.layout.parts import Round
 from tournaments.layout.view import View
 from tournaments.rules.match import Match
-from tournaments.rules.tournament import Stage
+from tournaments.rules.tournament import Stage, Tournament
+
+
+def cards_of(t: Tournament, matches: Sequence[Match]) -> list[Card]:
+    disqualified = selectors.disqualified_among(t, [player for match in matches for player in match.seated])
+    plans = [t.stages[match.stage - 1].plan_of(match).as_fields() for match in matches]
+    shown = selectors.matches(t, matches)
+    return [card(match, plan, disqualified) for match, plan in zip(shown, plans, strict=True)]
 
 
 class Rounds:
@@ -34,7 +41,7 @@ class Rounds:
         return self.holding([match for number in numbers for match in self._read(number, slice(None))])
 
     def holding(self, matches: Sequence[Match]) -> list[Round]:
-        by_round = groupby(self._cards(matches), lambda card: card.match.round)
+        by_round = groupby(cards_of(self.view.t, matches), lambda card: card.match.round)
         return [self._round(number, Page("", list(cards), 0, "", "")) for number, cards in by_round]
 
     def page_of(self, number: int, width: int) -> Round:
@@ -44,7 +51,7 @@ class Rounds:
             return own.position - first[0].position if own and first else None
 
         cards = links.numbered_page(
-            lambda part: self._cards(self._read(number, part)),
+            lambda part: cards_of(self.view.t, self._read(number, part)),
             self.view.query,
             f"page-round-{self.stage.number}-{self.section or 0}-{number}",
             total=width,
@@ -72,11 +79,6 @@ class Rounds:
     def _read(self, number: int, part: slice) -> list[Match]:
         return selectors.part_of_round(self.view.t, self.stage.number, self.section, number, part)
 
-    def _cards(self, matches: Sequence[Match]) -> list[Card]:
-        t = self.view.t
-        disqualified = selectors.disqualified_among(t, [player for m in matches for player in m.seated])
-        return [card(match, self.plan, disqualified) for match in selectors.matches(t, matches)]
-
     def _title(self, number: int) -> str:
         return titles.round_title(self.plan, self.section, number, self.count)
 
@@ -85,5 +87,10 @@ class Rounds:
             title=self._title(number),
             cards=cards,
             is_over=all(card.match.decided_by for card in cards),
-            is_in_play=any(card.match.status == "playing" or card.match.opens_at for card in cards),
+            is_in_play=any(_is_in_play(card.match) for card in cards),
         )
+
+
+def _is_in_play(match: shapes.Match) -> bool:
+    """Or next. In a league every match to come has a date."""
+    return match.status == "playing" or bool(match.opens_at and not match.closes_at)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tournaments.layout import brackets, links, tables, titles
+from tournaments.layout import arenas, brackets, links, tables, titles
 from tournaments.layout.links import Link
 from tournaments.layout.parts import StageLayout
 from tournaments.layout.view import View
@@ -38,6 +38,8 @@ def stages(view: View) -> Stages:
 
 def stage_layout(view: View, stage: Stage, *, side_by_side: bool = False) -> StageLayout:
     """With `side_by_side`, even a big knockout shows a round of each of its brackets."""
+    if stage.plan.is_arena:
+        return arenas.laid_out(view, stage, _title(view, stage))
     if stage.plan.is_knockout:
         return brackets.laid_out(view, stage, _title(view, stage), side_by_side=side_by_side)
     return tables.laid_out(view, stage, _title(view, stage))

@@ -1,10 +1,13 @@
 """A stage that is ranked by a table: all of it if it fits, or else one group, page and round."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from duels.web.paging import Page
 from tournaments import selectors
 from tournaments.layout import links, titles
+from tournaments.layout.cross_tables import cross_table
 from tournaments.layout.parts import Part, StageLayout
 from tournaments.layout.rounds import Rounds
 from tournaments.layout.view import View
@@ -28,22 +31,31 @@ def laid_out(view: View, stage: Stage, title: str) -> StageLayout:
         total=len(numbers),
         size=size,
         showing=lambda: line.group - 1 if line and line.group else None,
-        title=titles.group_title,
+        title=partial(titles.group_title, is_tier=stage.plan.has_tiers),
     )
     parts = [_table(view, stage, group) for group in groups]
     return StageLayout(title, anchor, parts, groups.links if size == 1 else [], groups)
 
 
-def _table(view: View, stage: Stage, group: int | None) -> Part:
+def table_alone(view: View, stage: Stage, group: int | None) -> Part:
     lines = _lines(view, stage, group)
-    part = Part(
-        title=titles.group_title(group) if group and stage.group_count > 1 else "",
+    return Part(
+        title=titles.group_title(group, is_tier=stage.plan.has_tiers)
+        if group and stage.group_count > 1
+        else "",
         rounds=[],
         table=lines,
         tiebreaks=[titles.tiebreak_name(name) for line in lines.items[:1] for name in line.tiebreaks],
         advance=stage.plan.advance or 0,
     )
-    widths = stage.widths.get("", ())
+
+
+def _table(view: View, stage: Stage, group: int | None) -> Part:
+    part = table_alone(view, stage, group)
+    lines, widths = part.table, stage.widths.get("", ())
+    assert lines is not None
+    if group and not view.player and view.room.has_cross_tables:
+        part = replace(part, cross_table=cross_table(view.t, stage, group))
     count = len(widths)
     if stage.group_count > 1 and lines.is_whole:  # a smaller group may have fewer rounds
         count = min(count, stage.plan.format_rules.rounds(replace(stage.plan, groups=1), len(lines)))
@@ -55,7 +67,7 @@ def _table(view: View, stage: Stage, group: int | None) -> Part:
     unfinished = view.t.first_unfinished()
     present = unfinished.round if unfinished and unfinished.stage == stage.number else count
     number = rounds.asked() or min(present, count)
-    shown = rounds.page_of(number, widths[number - 1] // max(1, stage.group_count))
+    shown = rounds.page_of(number, len(lines) // 2 if stage.group_count > 1 else widths[number - 1])
     return replace(part, rounds=[shown], is_paged=True, links=rounds.links_from(number), anchor=rounds.anchor)
 
 

@@ -19,8 +19,8 @@ def stage_title(plans: Sequence[Plan], number: int) -> str:
     return _("Stage %(number)s: %(format)s") % {"number": number, "format": name} if plans[1:] else name
 
 
-def group_title(group: int) -> str:
-    return _("Group %(number)s") % {"number": group}
+def group_title(group: int, *, is_tier: bool = False) -> str:
+    return (_("Division %(number)s") if is_tier else _("Group %(number)s")) % {"number": group}
 
 
 def bracket_titles(plan: Plan) -> dict[str, str]:

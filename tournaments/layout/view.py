@@ -28,12 +28,13 @@ class Room(Struct, frozen=True):
     whole: int
     page: Limits
     tallest_past_round: int = 2  # a tree that opens at a later round also shows those this short
+    has_cross_tables: bool = True
 
 
 SMALL = Limits(matches=64, lines=128, groups=16)
 ROOMY = Room(whole=256, page=Limits(matches=32, lines=50, groups=1))
 TIGHT = Room(whole=0, page=ROOMY.page)
-PROJECTED = Room(whole=256, page=SMALL, tallest_past_round=8)
+PROJECTED = Room(whole=256, page=SMALL, tallest_past_round=8, has_cross_tables=False)
 
 
 class View(Struct, frozen=True):

@@ -17,7 +17,8 @@ _boards: Memo[str] = Memo(seconds=KEPT_SECONDS, size=64)
 
 
 def board(view: View, shown: shapes.Tournament, version: int) -> str:
-    if view.reader and not view.is_small and view.t.entries.get(view.reader):
+    is_arena = view.t.stages and view.t.stage.plan.is_arena  # where the reader's own line is above the board
+    if view.reader and not view.is_small and not is_arena and view.t.entries.get(view.reader):
         return _draw(view, shown)
     key = (shown.id, version, get_language(), view.query.urlencode())
     return _boards.get(key, lambda: _draw(replace(view, reader=None), shown))

@@ -5,13 +5,26 @@ from collections.abc import Iterator
 from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_noop, ngettext
 
 from duels.pages.durations import in_words
 from tournaments import layout
+from tournaments.rules import tiebreaks
 from tournaments.rules.definition import Definition, StagePlan
 from tournaments.rules.match import MAX_EXTRA_DUELS
 from tournaments.rules.tournament import Tournament
+
+TIEBREAKS = {
+    "head_to_head": gettext_noop("head to head (the points from their matches with each other)"),
+    "wins": gettext_noop("matches won"),
+    "buchholz": gettext_noop("Buchholz (the points of all their opponents)"),
+    "buchholz_cut": gettext_noop("Buchholz cut (the points of all their opponents but the weakest)"),
+    "sonneborn_berger": gettext_noop(
+        "Sonneborn-Berger (the points of those they beat, and half of those they drew with)"
+    ),
+    "average_score": gettext_noop("average score in a game"),
+    "seed": gettext_noop("seed"),
+}
 
 
 def explain(t: Tournament) -> dict[str, list[str]]:
@@ -22,7 +35,7 @@ def explain(t: Tournament) -> dict[str, list[str]]:
         for number, (plan, players, rounds) in enumerate(_sizes(t), start=1)
     }
     return sections | {
-        _("Taking part"): list(_taking_part(t.definition)),
+        _("Taking part"): list(_taking_part(t)),
         _("Each duel"): list(_each_duel(t.definition)),
     }
 
@@ -42,7 +55,11 @@ def _sizes(t: Tournament) -> Iterator[tuple[StagePlan, int, int]]:
 def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
     format = plan.format_rules
     yield from (_(sentence) % plan.as_fields() for sentence in format.explain(plan))
-    if plan.rounds:
+    if plan.duration_seconds:
+        yield _("It lasts %(time)s.") % {"time": in_words(plan.duration_seconds)}
+        if plan.max_duels:
+            yield _("The most duels for one player: %(count)s.") % {"count": _number(plan.max_duels)}
+    elif plan.rounds:
         yield ngettext("It has %(count)s round.", "It has %(count)s rounds.", plan.rounds) % {
             "count": plan.rounds
         }
@@ -54,6 +71,11 @@ def _stage(plan: StagePlan, players: int, rounds: int) -> Iterator[str]:
         ) % {"players": players, "count": rounds}
     elif players < 2:
         yield _("The number of rounds depends on how many play.")
+    if plan.round_seconds:
+        yield _(
+            "Each round has fixed dates, and lasts %(time)s. All the duels of a match are open together, and "
+            "you play them whenever you like. You need never be online with your opponent."
+        ) % {"time": in_words(plan.round_seconds)}
     if plan.break_seconds:
         yield _("There is a break of %(time)s between rounds.") % {"time": in_words(plan.break_seconds)}
     if plan.advance and plan.groups > 1:
@@ -82,6 +104,10 @@ def _match(plan: StagePlan) -> Iterator[str]:
         ) % {"count": plan.duels}
     else:
         yield _("A match is %(count)s duels, and the higher total score wins.") % {"count": plan.duels}
+    if plan.final_duels:
+        yield _("The duels in the final: %(count)s.") % {"count": plan.final_duels}
+    if plan.is_knockout and plan.round_seconds:
+        yield _("A match that is still level when its round closes goes to the better seed.")
     if plan.is_knockout:
         yield _(
             "A level match has up to %(count)s extra duels, until one is won. "
@@ -98,11 +124,41 @@ def _ranking(plan: StagePlan) -> Iterator[str]:
             )
         return
     yield _("A won match gives 1 point, and a level one is a draw that gives ½.")
-    yield _(plan.format_rules.tiebreaks_explained)
-    yield _("Two no-shows in a row put you out of the tournament.")
+    if plan.tiebreaks:
+        order = "; ".join(_(TIEBREAKS[name]) for name in tiebreaks.of(plan))
+        yield _("Players level on points are ranked by these, in order: %(order)s.") % {"order": order}
+    else:
+        yield _(plan.format_rules.tiebreaks_explained)
+    if not plan.is_arena:
+        yield _("Two no-shows in a row put you out of the tournament.")
 
 
-def _taking_part(definition: Definition) -> Iterator[str]:
+def _conditions(definition: Definition) -> Iterator[str]:
+    if definition.entry_code:
+        yield _("To enter, you need the entry code from the organisers.")
+    if definition.min_rating is not None:
+        yield _("You need a rating of at least %(rating)s.") % {"rating": definition.min_rating}
+    if definition.max_rating is not None:
+        yield _("You need a rating of at most %(rating)s.") % {"rating": definition.max_rating}
+    if definition.waiting_list:
+        yield _("Once it is full there is a waiting list, which moves up in order.")
+
+
+def _next_season(t: Tournament) -> Iterator[str]:
+    if t.promote is not None:
+        yield _(
+            "If you play, and do not withdraw, you are entered for the next run too. Newcomers start last."
+        )
+    if t.promote:
+        yield _(
+            "The places marked in the table go up or down a division for the next run. A place that someone "
+            "leaves is filled from below."
+        )
+
+
+def _taking_part(t: Tournament) -> Iterator[str]:
+    definition = t.definition
+    yield from _conditions(definition)
     if definition.entry == "staff":
         yield _("Only the organisers enter players.")
     if definition.max_players:
@@ -118,10 +174,12 @@ def _taking_part(definition: Definition) -> Iterator[str]:
         "rating": _("Seeds go by rating, unless the organisers set them."),
         "entry": _("Seeds go by order of entry, unless the organisers set them."),
     }[definition.seeding]
-    yield _(
-        "A struck-through name is a player who is withdrawn, disqualified or put out for no-shows. "
-        "Their results stand, and they forfeit the rest of their matches."
-    )
+    yield from _next_season(t)
+    if not all(plan.is_arena for plan in definition.stages):
+        yield _(
+            "A struck-through name is a player who is withdrawn, disqualified or put out for no-shows. "
+            "Their results stand, and they forfeit the rest of their matches."
+        )
 
 
 def _each_duel(definition: Definition) -> Iterator[str]:
@@ -135,10 +193,20 @@ def _each_duel(definition: Definition) -> Iterator[str]:
         "limit": _number(rules.max_bet),
         "penalty": _number(rules.penalty),
     }
-    yield _(
-        "When it is your turn, you have %(time)s to start. Missing that is a no-show, marked ✕, and loses "
-        "the whole match. If neither player starts, both lose."
-    ) % {"time": in_words(rules.start_seconds)}
+    window = in_words(rules.start_seconds)
+    if any(plan.round_seconds for plan in definition.stages):
+        yield _(
+            "In a round with fixed dates, start each duel before the round closes. You always have %(time)s "
+            "from the end of your opponent's game. A duel that you miss is marked ✕, is lost, and scores as "
+            "if you had left at once. If you miss them all, you forfeit the match."
+        ) % {"time": window}
+    if not all(plan.round_seconds for plan in definition.stages):
+        yield _(
+            "When it is your turn, you have %(time)s to start. Missing that is a no-show, marked ✕, and "
+            "loses the whole match. If neither player starts, both lose."
+        ) % {"time": window}
+    if not definition.rated:
+        yield _("No duel of this tournament changes a rating.")
 
 
 def _number(value: int) -> str:

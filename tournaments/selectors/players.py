@@ -96,7 +96,7 @@ def me(player: Player, agenda: Agenda | None = None) -> shapes.Me:
 
 def checked_in(player: int, tournaments: Sequence[str]) -> dict[str, bool]:
     """For each of these tournaments in which the player is entered, whether they have checked in."""
-    entries = models.Entry.objects.filter(player_id=player, tournament_id__in=tournaments)
+    entries = models.Entry.objects.filter(player_id=player, tournament_id__in=tournaments, absent=False)
     return dict(entries.values_list("tournament_id", "checked_in"))
 
 

@@ -8,7 +8,7 @@ const DAY_SECONDS = 86400;
 const LOOK_AGAIN_SECONDS = [0, 3, 10];
 const THEN_EVERY_SECONDS = 15; // the server was down, and will move the deadline
 
-function wording(seconds) {
+export function wording(seconds) {
   if (seconds >= 2 * DAY_SECONDS) {
     return Math.floor(seconds / DAY_SECONDS).toLocaleString(language, { style: "unit", unit: "day", unitDisplay: "long" });
   }

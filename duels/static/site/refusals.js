@@ -43,6 +43,9 @@ const byRoute = () => ({
   "enter forbidden": gettext("You cannot enter this tournament yourself. Ask an organiser."),
   "check-in wrong_status": gettext("Check-in is not open."),
   "check-in forbidden": gettext("Enter the tournament before you check in."),
+  "play too_many_duels": gettext("You cannot have another duel just now."),
+  "play wrong_status": gettext("The arena has no duel for you now."),
+  "play forbidden": gettext("Enter the arena before you play."),
   "withdraw wrong_status": gettext("This tournament is over."),
 });
 
@@ -53,5 +56,6 @@ function aboutGuest(name) {
 
 export function wording({ code, errors, path = "", body }) {
   if (errors?.opponent && body?.opponent) return aboutGuest(body.opponent);
+  if (code === "forbidden" && body?.entry_code) return gettext("That entry code is wrong. Check it, or ask an organiser.");
   return byRoute()[`${path.split("/").at(-1)} ${code}`] ?? byCode()[code] ?? byCode().method_not_allowed;
 }

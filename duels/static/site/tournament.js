@@ -9,6 +9,7 @@ import { addRoundTabs } from "./rounds.js";
 
 const [SMALLEST_PX, READABLE_PX, LARGEST_PX] = [8, 20, 44];
 const [LEAST_GAP_MS, GAP_MS_FOR_A_PLAYER, LONGEST_GAP_MS] = [2000, 4, 30000];
+const LOOK_AGAIN_MS = 3000;
 const board = $("#board");
 const id = board.dataset.tournament;
 const isProjected = document.body.classList.contains("projector");
@@ -70,5 +71,7 @@ addEventListener("click", ({ target }) => {
   if (target.closest("#notify")) Notification.requestPermission().then(() => offerNotifications(document));
 });
 watchTournament(id, ({ players }) => refresh.paced(gapMs(players)));
+// A first game that waits in an arena is announced to nobody, so a player who waits for one has to ask.
+setInterval(() => $("[data-looks-again]") && refresh(), LOOK_AGAIN_MS);
 if (isProjected) addEventListener("resize", fitBoard);
 else if (me) watchMe(() => refresh());

@@ -1,16 +1,15 @@
 // Countdowns. Any element with data-ends, a time on the server's clock, is kept ticking.
 
 import { serverNow } from "../site/api.js";
+import { wording } from "../site/countdown.js";
 import { $$ } from "../site/dom.js";
 
 const URGENT_SECONDS = 30;
-const two = (value) => String(Math.floor(value)).padStart(2, "0");
 
 function tick() {
   for (const clock of $$("[data-ends]")) {
     const seconds = Math.max(0, Math.round((Date.parse(clock.dataset.ends) - serverNow()) / 1000));
-    const minutes = seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two((seconds / 60) % 60)}`;
-    clock.textContent = `${minutes}:${two(seconds % 60)}`;
+    clock.textContent = wording(seconds);
     clock.classList.toggle("urgent", seconds <= URGENT_SECONDS);
   }
 }

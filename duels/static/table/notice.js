@@ -2,7 +2,7 @@
 
 import { mayAskToNotify } from "../site/alerts.js";
 import { $, element, fill, language, me, number } from "../site/dom.js";
-import { button, countdown, heading, line, link, row, update, wayOut } from "./parts.js";
+import { button, countdown, heading, line, link, nextGame, row, update, wayOut } from "./parts.js";
 import { gameEnding, result } from "./result.js";
 
 export function showNotice(scene, actions) {
@@ -18,7 +18,7 @@ function partsOf(scene, actions) {
   const endings = games.filter((game) => game.end && (game.player === me || game === onFelt)).map(gameEnding);
   if (!duel.players.includes(me)) return [...(isFree ? offer(duel, actions) : [...progress(scene), ...endings]), commitment(scene)];
   if (scene.isReleased) return released(duel, isMyTurn, actions);
-  return [...(isMyTurn ? myTurn(duel, actions) : [...endings, ...waiting(scene)]), commitment(scene)];
+  return [...(isMyTurn ? myTurn(duel, actions) : [...endings, ...waiting(scene, actions)]), commitment(scene)];
 }
 
 function offer(duel, { ask }) {
@@ -36,26 +36,26 @@ function offer(duel, { ask }) {
 const clientSeed = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
 
 function myTurn(duel, { start, ask }) {
-  const isOpen = duel.status === "open";
+  const isOpen = duel.status === "open" && !duel.arena;
   return [
     heading(gettext("Your turn")),
     line(howItWorks(duel)),
     countdown(gettext("Time to start:"), duel.start_by),
     row(button(gettext("Start my game"), () => start(clientSeed()), "primary"), isOpen && button(gettext("Cancel the table"), () => ask("cancel"))),
-    line(isOpen && gettext("You need not wait: your opponent can play afterwards.")),
+    line(duel.status === "open" && gettext("You need not wait: your opponent can play afterwards.")),
     invitation(duel),
     ...address(duel),
   ];
 }
 
-function waiting(scene) {
+function waiting(scene, actions) {
   const { duel } = scene;
   const isNext = duel.games[me] === "waiting";
   const ask = (pressed) => Notification.requestPermission().then(() => pressed.remove());
   return [
     ...progress(scene),
     line(isNext && gettext("You are next. Keep this page open, and it will call you.")),
-    row(isNext && mayAskToNotify() && button(gettext("Notify me"), ask), !isNext && wayOut(duel)),
+    row(isNext && mayAskToNotify() && button(gettext("Notify me"), ask), nextGame(duel, actions), !isNext && wayOut(duel)),
     scene.games.every((game) => game.first) && invitation(duel),
     ...address(duel),
   ];
@@ -76,6 +76,7 @@ function progress({ duel, onFelt }) {
     const why = gettext("The first game stays hidden until the duel is over, because the same cards come again.");
     return [heading(fill(gettext("%(name)s is playing"), { name: playing[0] })), line(why), countdown(gettext("At most"), duel.playing_until)];
   }
+  if (duel.status === "open" && duel.arena) return [heading(gettext("Someone will answer this game")), line(gettext("It counts once they have. You need not wait."))];
   if (duel.status === "open") return [heading(gettext("Waiting for an opponent"))];
   if (!late.length) return []; // the result is on its way
   return [heading(fill(gettext("Waiting for %(name)s to start"), { name: late.join(" / ") })), countdown(gettext("Time to start:"), duel.start_by)];
@@ -112,7 +113,7 @@ function invitation({ invitation, status, players }) {
 }
 
 function address(duel) {
-  if (duel.status !== "open" || duel.quick) return [];
+  if (duel.status !== "open" || duel.quick || duel.arena) return [];
   const field = element("input", { readonly: "", value: location.origin + location.pathname, "aria-label": gettext("Link to this table") });
   field.onfocus = () => field.select();
   return [line(!duel.invited && gettext("Send this link to a friend:")), field];

@@ -24,6 +24,7 @@ let duel, isReleased;
 const actions = {
   start: (seed) => post(`/duels/${id}/start`, { client_seed: seed }).then(onGame),
   rematch: () => post(`/duels/${id}/rematch`).then((next) => location.assign(`/duels/${next.id}`)),
+  next: () => post(`/tournaments/${duel.tournament}/play`).then((next) => location.assign(`/duels/${next.id}`), toTheArena),
   replay: () => startReplay(duel, () => redraw({ isPaced: false })),
   // If the stream has spoken meanwhile, the answer may be the older of the two.
   async ask(route) {
@@ -32,6 +33,12 @@ const actions = {
     if (duel === known) await onDuel(answer);
   },
 };
+
+// Its page says why there is no duel just now, and waits for one.
+function toTheArena(problem) {
+  if (!["too_many_duels", "wrong_status", "forbidden"].includes(problem.code)) throw problem;
+  location.assign(`/tournaments/${duel.tournament}`);
+}
 
 function onDuel(latest) {
   duel = latest;

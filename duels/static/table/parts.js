@@ -1,7 +1,7 @@
 // The pieces that a notice is made of.
 
 import { showProblem } from "../site/api.js";
-import { element } from "../site/dom.js";
+import { element, me } from "../site/dom.js";
 import { countDown } from "./clock.js";
 
 const drawn = new WeakMap();
@@ -28,6 +28,8 @@ export function countdown(text, until) {
 export function wayOut({ tournament }, kind) {
   return tournament ? link(gettext("Back to the tournament"), `/tournaments/${tournament}`, kind) : link(gettext("Lobby"), "/");
 }
+
+export const nextGame = (duel, actions) => duel.arena && duel.players.includes(me) && button(gettext("Next game"), actions.next, "primary");
 
 // Drawing the same again would lose the focus and a click under way, and a screen reader would repeat it.
 export function update(box, parts) {

@@ -1,13 +1,14 @@
 // How a duel ended, and how each of its games did.
 
 import { $, element, fill, me, number } from "../site/dom.js";
-import { button, heading, line, link, row, wayOut } from "./parts.js";
+import { button, heading, line, link, nextGame, row, wayOut } from "./parts.js";
 
 // The server's own reasons for a void. An operator's are shown as they were typed.
 const translated = new Map(JSON.parse($("#reasons").textContent));
 
 export function result({ duel, games }, actions) {
-  const mayRematch = duel.players.includes(me) && duel.players.length === 2;
+  const mayRematch = duel.players.includes(me) && duel.players.length === 2 && !duel.arena;
+  const next = nextGame(duel, actions);
   const noShows = duel.players.filter((player) => duel.games[player] === "no_show");
   return [
     heading(verdict(duel)),
@@ -15,10 +16,11 @@ export function result({ duel, games }, actions) {
     ...games.map(gameEnding),
     ...noShows.map((player) => ending(player, null, gettext("Did not start in time."))),
     row(
+      next,
       mayRematch && button(gettext("Rematch"), actions.rematch, duel.tournament ? "" : "primary"),
       duel.first && button(gettext("Replay"), actions.replay),
       duel.first && link(gettext("Both games"), "#aftermath"),
-      wayOut(duel, "primary"),
+      wayOut(duel, next ? "" : "primary"),
     ),
   ];
 }
