@@ -19,6 +19,7 @@ _LAST_NAME = _YOUR + "(?:lastname|familyname|surname|last|cognome|nachname|nom|a
 _FULL_NAME = _YOUR + "(?:(?:full|real)?name|firstandlastname|nome|nomeecognome|nombre)"
 _REAL_NAME = f"{_FIRST_NAME}|{_LAST_NAME}|{_FULL_NAME}"
 _NUMBER = "(?:member|membership|student)(?:id|no|nr|number)|.*(?:phone|mobile|telefon).*"
+_GROUP = "(?:group|division)(?:no|nr|number)?"
 # The likeliest first. Several columns are joined into one name.
 _NAMES = (
     ("username",),
@@ -52,6 +53,7 @@ class Columns(NamedTuple):
     has_handles: bool  # usernames under another heading, as a form asks for them
     seed: int | None
     numbers: list[int]  # such as a member's, which tell namesakes apart
+    groups: list[int]
 
 
 def plain(cell: object) -> str:
@@ -97,7 +99,9 @@ def columns(header: Header, name: str) -> Columns:
     has_real_names = len(of_name) > 1 or of_name[0] in header.columns(_REAL_NAME)
     has_handles = not has_real_names and header.headings[of_name[0]] != "username"
     seed = next(iter(header.columns("seed")), None)
-    return Columns(of_name, has_real_names, has_handles, seed, header.columns(_NUMBER))
+    return Columns(
+        of_name, has_real_names, has_handles, seed, header.columns(_NUMBER), header.columns(_GROUP)
+    )
 
 
 def _headers(table: Table, wanted: Sequence[Sequence[str]]) -> Iterator[Header]:

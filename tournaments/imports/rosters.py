@@ -1,4 +1,4 @@
-"""Reading a roster: CSV or xlsx, with usernames or real names and perhaps seeds, as people save them."""
+"""Reading a roster: CSV or xlsx, with usernames or real names and perhaps seeds and groups."""
 
 import re
 import unicodedata
@@ -41,6 +41,7 @@ class Row(NamedTuple):
     seed: int | None
     real_name: str = ""  # or any other text that is not to be taken for a username
     origin: str = ""  # by which a real name's account is found
+    group: str = ""  # as written, with a tab between two columns' cells. `groups` makes sense of it
 
     @property
     def name(self) -> str:
@@ -186,11 +187,13 @@ def _row(number: int, columns: Columns, cells: Cells, guess: str) -> Row:
         why = f"is an unlikely name, so the file may not be in {guess}"
         raise ValueError(f"{text[:40]!r} {why}. {_NAME_THE_ENCODING}.")
     seed = _seed(_cell(cells, columns.seed))
+    group = "\t".join(filter(None, (" ".join(text_of(_cell(cells, c)).split())[:40] for c in columns.groups)))
     if not columns.has_real_names and not names.problem(text):
-        return Row(number, names.tidy(text), seed)
+        return Row(number, names.tidy(text), seed, group=group)
     if re.match(_NO_NAME, text) or not (username := names.derive(text)):
         raise ValueError(f"{text[:40]!r} cannot be a username, and is not a name to make one from.")
-    return Row(number, username, seed, " ".join(text.split()), origins.digest(text, _contact(columns, cells)))
+    origin = origins.digest(text, _contact(columns, cells))
+    return Row(number, username, seed, " ".join(text.split()), origin, group)
 
 
 def _name(cell: object) -> str:

@@ -11,13 +11,17 @@ from duels.players.models import PasswordLink, Player, id_of
 from duels.rules.refusals import Refusal
 from duels.services import batches, players
 from duels.services.operations import Operation
-from tournaments.imports import rosters
-from tournaments.rules import commands, events
+from tournaments import selectors
+from tournaments.imports import groups, rosters
+from tournaments.rules import commands, events, waiting_list
+from tournaments.rules.definition import StagePlan
+from tournaments.rules.tournament import Tournament
 from tournaments.services import lineups, writer
 from tournaments.services.lineups import Lineup
 from tournaments.services.operated import OperatedTournament, catch_up, operating
 
 TITLE = "Enter players"
+_CHANGES = (events.PlayerEntered, events.PlayerWaitlisted, events.PlayerSeeded, events.PlayerGrouped)
 
 
 def match_accounts(rows: Sequence[rosters.Row], source: str, *, create: bool) -> list[Player | None]:
@@ -45,13 +49,16 @@ def import_roster(
     line_up = partial(lineups.of, without_leavers_of=None if readmit else tournament_id)
     if len(rows) > batches.SIZE:
         catch_up(tournament_id)
-        lineup = _checked(line_up(rows, is_whole_file=True), source, create)
-        made = _import_in_batches(tournament_id, lineup, line_up, source, create, by)
+        with selectors.opened(tournament_id) as t:
+            first = t.definition.stages[0]
+        lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
+        made = _import_in_batches(tournament_id, first, lineup, line_up, source, create, by)
     else:
         with operating(tournament_id, TITLE, by) as tournament:
-            lineup = _checked(line_up(rows, is_whole_file=True), source, create)
+            first = tournament.state.definition.stages[0]
+            lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
             made = _import_at_once(tournament, lineup)
-    for remark in lineup.remarks():
+    for remark in (*groups.remarks(lineup.rows, first), *lineup.remarks()):
         tell(remark)
     return made
 
@@ -62,32 +69,45 @@ def links_from_command_line(tournament_id: str) -> Iterator[PasswordLink]:
     return links.each_working(key__in=imported.values("key"))
 
 
-def _checked(lineup: Lineup, source: str, create: bool) -> Lineup:
-    if problems := lineup.problems(create=create):
-        raise rosters.refuse(source, problems)
+def _checked(lineup: Lineup, source: str, create: bool, first: StagePlan | None = None) -> Lineup:
+    problems = dict(groups.problems(lineup.rows, first) if first else ())
+    if problems := problems | dict(lineup.problems(create=create)):
+        raise rosters.refuse(source, sorted(problems.items()))
     return lineup.with_free_usernames()
 
 
 def _import_at_once(tournament: OperatedTournament, lineup: Lineup) -> list[Player]:
-    op, size = tournament.op, len(lineup.rows)
-    already = [player for player in lineup.found if player and tournament.state.is_in(player.pk)]
-    if size > 1 and size > len(already):
-        op.say(_headline(size - len(already), lineup.found.count(None)))
+    op, t, size = tournament.op, tournament.state, len(lineup.rows)
+    already = {player.pk: place for player in lineup.found if player and (place := _place_of(t, player))}
+    if size > 1 and (newcomers := size - len(already)):
+        waiting = _past_the_last_place(t, newcomers)
+        op.say(_headline(newcomers - waiting, waiting, lineup.found.count(None)))
     made, decided = _enter(tournament, lineup)
     if decided:
-        op.say(*(f"{mentions.of(player.pk)} was already entered." for player in already))
+        op.say(*(f"{mentions.of(player)} was already {place}." for player, place in already.items()))
     return made
+
+
+def _place_of(t: Tournament, player: Player) -> str | None:
+    if t.status == "open" and waiting_list.is_on_it(t, player.pk):
+        return "on the waiting list"
+    return "entered" if t.is_in(player.pk) else None
+
+
+def _past_the_last_place(t: Tournament, newcomers: int) -> int:
+    return max(0, t.entered + newcomers - t.definition.capacity) if t.status == "open" else 0
 
 
 def _import_in_batches(
     tournament_id: str,
+    first: StagePlan,
     lineup: Lineup,
     line_up: Callable[[Sequence[rosters.Row]], Lineup],
     source: str,
     create: bool,
     by: Player | None,
 ) -> list[Player]:
-    to_do, expected = _rehearse(tournament_id, lineup, by)
+    to_do, expected = _rehearse(tournament_id, first, lineup, by)
     made: list[Player] = []
 
     def work(op: Operation, batch: Sequence[rosters.Row]) -> batches.Counts:
@@ -113,13 +133,13 @@ def _import_in_batches(
 
 
 def _rehearse(
-    tournament_id: str, lineup: Lineup, by: Player | None
+    tournament_id: str, first: StagePlan, lineup: Lineup, by: Player | None
 ) -> tuple[list[rosters.Row], batches.Counts]:
     """The rows that change anything, and what they do, or the refusal of all. It takes no lock."""
     # An account that is yet to be made stands in with an id that none has.
     ids = [player.pk if player else -number for number, player in enumerate(lineup.found, start=1)]
-    decided = writer.preview(tournament_id, _command(lineup.rows, ids, id_of(by)))
-    changed = {e.player for e in decided if isinstance(e, events.PlayerEntered | events.PlayerSeeded)}
+    decided = writer.preview(tournament_id, _command(lineup.rows, ids, first, id_of(by)))
+    changed = {e.player for e in decided if isinstance(e, _CHANGES)}
     to_do = [row for row, id in zip(lineup.rows, ids, strict=True) if id in changed]
     return to_do, _count(decided, lineup.found.count(None))
 
@@ -132,27 +152,40 @@ def _enter(tournament: OperatedTournament, lineup: Lineup) -> tuple[list[Player]
     op.write(lambda: origins.remember(by_origin))
     newcomers = iter(made)
     ids = [(player or next(newcomers)).pk for player in lineup.found]
-    return made, tournament.run(_command(lineup.rows, ids, op.note.by))
+    first = tournament.state.definition.stages[0]
+    return made, tournament.run(_command(lineup.rows, ids, first, op.note.by))
 
 
-def _command(rows: Sequence[rosters.Row], ids: Sequence[int], by: int | None) -> commands.Enter:
+def _command(
+    rows: Sequence[rosters.Row], ids: Sequence[int], first: StagePlan, by: int | None
+) -> commands.Enter:
     seeds = {id: row.seed for row, id in zip(rows, ids, strict=True) if row.seed}
-    return commands.Enter(tuple(ids), by, by_staff=True, seeds=seeds)
+    given = {id: group for row, id in zip(rows, ids, strict=True) if (group := groups.of(row, first))}
+    return commands.Enter(tuple(ids), by, by_staff=True, seeds=seeds, groups=given)
 
 
 def _count(decided: Sequence[events.Event], accounts: int) -> batches.Counts:
     types = Counter(map(type, decided))
-    return Counter(entered=types[events.PlayerEntered], seeded=types[events.PlayerSeeded], accounts=accounts)
+    return Counter(
+        entered=types[events.PlayerEntered],
+        waiting=types[events.PlayerWaitlisted],
+        seeded=types[events.PlayerSeeded],
+        grouped=types[events.PlayerGrouped],
+        accounts=accounts,
+    )
 
 
-def _headline(entered: int, accounts: int) -> str:
-    return f"Players entered: {entered:,}. New accounts: {accounts:,}."
+def _headline(entered: int, waiting: int, accounts: int) -> str:
+    queue = f" Put on the waiting list: {waiting:,}." if waiting else ""
+    return f"Players entered: {entered:,}.{queue} New accounts: {accounts:,}."
 
 
 def _tell(counts: batches.Counts, *, unchanged: int) -> list[str]:
     details = {
         "Each new account gets a link to set its password.": counts["accounts"],
         f"Players given a seed: {counts['seeded']:,}.": counts["seeded"],
+        f"Players given a group: {counts['grouped']:,}.": counts["grouped"],
         f"Already entered, and unchanged: {unchanged:,}.": unchanged,
     }
-    return [_headline(counts["entered"], counts["accounts"]), *(said for said, n in details.items() if n)]
+    headline = _headline(counts["entered"], counts["waiting"], counts["accounts"])
+    return [headline, *(said for said, n in details.items() if n)]

@@ -21,7 +21,7 @@ class Lookalike(NamedTuple):
 
     @property
     def has_left(self) -> bool:
-        return self.status != "entered"
+        return self.status not in ("entered", "waiting")
 
 
 def find(rows: Sequence[Row], found: Sequence[Player | None], tournament_id: str) -> dict[int, Lookalike]:
