@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC
 from itertools import count
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ _OF_A_MATCH = (
     *("match", "stage", "round", "group", "bracket", "player_1", "player_2"),
     *("status", "winner", "decided_by"),
 )
+_OF_A_FIXTURE = ("closes_at", "missed_score")
 
 Cell = str | int | float | None
 Table = Sequence[Sequence[Cell]]  # the header first
@@ -99,9 +101,11 @@ def _standings(shown: Tournament) -> Table:
         entries, standings = selectors.entries(t), selectors.standings(t)
     # A stage's own seeds repeat from stage to stage, which a roster must not.
     seeds = {entry.player: entry.seed for entry in entries}
-    tiebreaks = list(dict.fromkeys(name for x in standings for name in x.tiebreaks if name != "seed"))
     results = ("stage", "group", "wins", "draws", "losses", "match_points")
-    header = ("rank", "username", "seed", "status", *results, *tiebreaks, "tournament")
+    names = dict.fromkeys(name for x in standings for name in x.tiebreaks)
+    tiebreaks = [name for name in names if name not in ("seed", *results)]
+    moves = ["moves"] * any(x.moves for x in standings)
+    header = ("rank", "username", "seed", "status", *results, *tiebreaks, "tournament", *moves)
     name = shown.name
     rows: list[Sequence[Cell]] = [
         (
@@ -109,24 +113,30 @@ def _standings(shown: Tournament) -> Table:
             *(getattr(x, result) for result in results),
             *(x.tiebreaks.get(tiebreak) for tiebreak in tiebreaks),
             name,
+            *[x.moves] * len(moves),
         )
         for x in standings
     ]
-    blanks = [None] * len(results)
-    return [header, *(rows or [(None, e.player, e.seed, e.status, *blanks, name) for e in entries])]
+    rows = rows or [
+        (None, e.player, e.seed, e.status, *(e.group if r == "group" else None for r in results), name)
+        for e in entries
+    ]
+    return [header, *rows]
 
 
 def _matches(shown: Tournament) -> Table:
-    found = [_match(match) for match in _each_match(shown)]
-    duels = max(1, (max(map(len, found), default=0) - len(_OF_A_MATCH)) // 2)
-    header = (
-        *_OF_A_MATCH,
-        *(f"duel_{duel}_score_{place}" for duel in range(1, duels + 1) for place in (1, 2)),
-        "tournament",
-    )
-    for row in found:
-        row += [*[None] * (len(header) - len(row) - 1), shown.name]
-    return [header, *found]
+    is_league = any(plan.get("round_seconds") for plan in shown.stages)
+    found = [(_match(match), _of_a_fixture(match) if is_league else ()) for match in _each_match(shown)]
+    duels = max(1, (max((len(row) for row, _ in found), default=0) - len(_OF_A_MATCH)) // 2)
+    scores = [f"duel_{duel}_score_{place}" for duel in range(1, duels + 1) for place in (1, 2)]
+    header = (*_OF_A_MATCH, *scores, "tournament", *(_OF_A_FIXTURE if is_league else ()))
+    for row, last in found:
+        row += [*[None] * (len(_OF_A_MATCH) + len(scores) - len(row)), shown.name, *last]
+    return [header, *(row for row, _ in found)]
+
+
+def _of_a_fixture(m: Match) -> tuple[Cell, ...]:
+    return f"{m.closes_at.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" if m.closes_at else None, m.missed_score
 
 
 def _match(m: Match) -> list[Cell]:

@@ -15,7 +15,7 @@ from tournaments.management import arguments
 from tournaments.models import Schedule
 from tournaments.rules.schedule import next_starts
 from tournaments.selectors.timetables import present_runs
-from tournaments.services import schedules
+from tournaments.services import descriptions, schedules
 
 MAX_COUNT = 1_000
 
@@ -47,7 +47,7 @@ class Command(DuelsCommand):
 
     def report(self, row: Schedule) -> None:
         shown = selectors.shown_schedule(row)
-        self.show(shown, _table([shown]))
+        self.show(shown, _table([shown]), *descriptions.overrun(row.timetable, clock.now()))
 
     def add(self, *, file: Path, **_: Any) -> None:
         """Add one from a JSON or TOML file."""
@@ -102,9 +102,18 @@ class Command(DuelsCommand):
 
 
 def _table(found: list[shapes.Schedule]) -> Any:
+    overdue = selectors.search(status="open").filter(starts_at__lte=clock.now()).exclude(follows=None)
+    awaited = dict(overdue.values_list("schedule", "follows"))
+
     def next_run(s: shapes.Schedule) -> str:
-        starts = [wording.when_in(s.timezone, start) for start in s.next[:1]]
+        late = [f"when {awaited[s.id]} is over"] if s.id in awaited else []
+        starts = late or [wording.when_in(s.timezone, start) for start in s.next[:1]]
         return ", then ".join(starts + ["paused"] * s.paused)
 
-    rows = [(s.id, s.name, s.cron, s.timezone, next_run(s)) for s in found]
-    return table(["Id", "Name", "Cron", "Time zone", "Next"], rows)
+    columns = ["Id", "Name", "Cron", "Time zone", "Next", *["Players"] * any(s.carry_over for s in found)]
+    rows = [(s.id, s.name, s.cron, s.timezone, next_run(s), _carried(s))[: len(columns)] for s in found]
+    return table(columns, rows)
+
+
+def _carried(s: shapes.Schedule) -> str:
+    return "carried over" * s.carry_over + f", {s.promote} up and down" * bool(s.promote)

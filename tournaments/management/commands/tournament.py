@@ -11,11 +11,13 @@ from duels.management.base import DuelsCommand
 from duels.players import accounts, links, origins
 from duels.players.models import Player
 from duels.services import batches
+from ledger import clock
 from ledger.management.base import table
-from tournaments import exports, selectors
+from tournaments import exports, selectors, shapes
 from tournaments.exports import drawing
 from tournaments.imports import files, rosters
 from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
+from tournaments.rules import waiting_list
 from tournaments.services import entries, imports, rulings, setup
 
 MAX_LISTED = 5_000  # entries or links, after a change
@@ -79,7 +81,7 @@ class Command(DuelsCommand):
         rule.add_argument("match", metavar="MATCH", help="the match's id, from `tournament show`")
         result = rule.add_mutually_exclusive_group(required=True)
         result.add_argument("--winner", metavar="NAME", help="one of its two players")
-        result.add_argument("--draw", action="store_true", help="in a round robin or a Swiss")
+        result.add_argument("--draw", action="store_true", help="in a round robin, a Swiss or an arena")
         add_reason(rule, required=True)
         add_cascade(rule)
 
@@ -110,7 +112,9 @@ class Command(DuelsCommand):
         """List those that are not over, newest first."""
         rows = selectors.search(unfinished=not all).order_by("-created_at")
         found = [selectors.shown(row) for row in rows]
-        cells = [(t.id, t.name, t.status, t.players, wording.when(t.starts_at), t.champion) for t in found]
+        cells = [
+            (t.id, t.name, _status(t), _players(t), wording.when(t.starts_at), t.champion) for t in found
+        ]
         none = "There are no tournaments." if all else "None is open or under way. --all lists past ones too."
         self.show(
             found, table(["Id", "Name", "Status", "Players", "Starts", "Champion"], cells) if cells else none
@@ -125,11 +129,16 @@ class Command(DuelsCommand):
 
     def enter(self, *, id: str, names: Sequence[str], **_: Any) -> None:
         """Enter players who have accounts."""
-        entries.enter(tournament_id=id, players=[accounts.find(name) for name in names], by=None)
-        self.report(id)
+        players = [accounts.find(name) for name in names]
+        entries.enter(tournament_id=id, players=players, by=None)
+        with selectors.opened(id) as t:
+            waiting = [player for player in players if waiting_list.is_on_it(t, player.pk)]
+        self.report(id, *(f"{player.username} is on the waiting list." for player in waiting))
 
     def import_(self, *, id: str, file: Path, create: bool, column: str, encoding: str, **_: Any) -> None:
         """Enter a roster: CSV or xlsx, with a column of usernames or real names, and perhaps a `seed`.
+
+        A `group` or `division` column fixes the groups of a round robin.
 
         One bad row enters nobody. Whoever withdrew or was disqualified stays out. With --create, a real name
         gets a free username, and the same account at every later import. It says whatever it had to guess.
@@ -261,6 +270,17 @@ class Command(DuelsCommand):
         self.report(selectors.split_match_id(match)[0], result)
 
 
+def _status(t: shapes.Tournament) -> str:
+    if t.waits_for:
+        return f"{t.status}, waits for {t.waits_for}"
+    is_arena_on = t.status == "running" and t.ends_at and clock.now() < t.ends_at
+    return f"{t.status} until {wording.when(t.ends_at)}" if is_arena_on else t.status
+
+
+def _players(t: shapes.Tournament) -> str:
+    return f"{t.players} and {t.waiting} waiting" if t.status == "open" and t.waiting else str(t.players)
+
+
 def _imported(id: str, rows: Sequence[rosters.Row], made: Sequence[Player]) -> list[dict[str, Any]]:
     """Every entry, with the link of a new account and the real name that the roster gave."""
     real_names = {row.origin: row.real_name for row in rows if row.origin}
@@ -273,7 +293,8 @@ def _imported(id: str, rows: Sequence[rosters.Row], made: Sequence[Player]) -> l
 def _field(id: str) -> list[str]:
     """Nothing, if it is too long to read."""
     with selectors.opened(id) as t:
-        return drawing.entries(selectors.entries(t)) if t.players <= MAX_LISTED else []
+        word = drawing.group_word_of(selectors.tournament(id), 1)
+        return drawing.entries(selectors.entries(t), word) if t.players + t.waiting <= MAX_LISTED else []
 
 
 def _format_of(file: Path | None) -> str | None:
