@@ -3,6 +3,7 @@
 import html
 import re
 from contextlib import contextmanager
+from html.parser import HTMLParser
 
 from django.db import connection
 from django.utils.html import strip_tags
@@ -35,6 +36,29 @@ def writing_nothing():
     assert writes() == before
 
 
+class _Inputs(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.values, self.within = {}, None
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag in ("select", "textarea"):
+            self.within = attrs["name"]
+        elif tag == "option" and ("selected" in attrs or self.within not in self.values):
+            self.values[self.within] = [attrs["value"]]
+        elif tag == "input" and "name" in attrs and (attrs["type"] != "checkbox" or "checked" in attrs):
+            ticked = "on" * (attrs["type"] == "checkbox")
+            self.values.setdefault(attrs["name"], []).append(attrs.get("value", ticked))
+
+    def handle_data(self, data):
+        if self.within and self.lasttag == "textarea":
+            self.values[self.within] = [data]
+
+    def handle_endtag(self, tag):
+        self.within = None if tag in ("select", "textarea") else self.within
+
+
 class Review:
     def __init__(self, operator, url, fields, page):
         self.operator, self.url, self.fields, self.page = operator, url, fields, page
@@ -59,6 +83,12 @@ class Operator:
         page = self.client.get(f"/admin/{url}")
         assert page.status_code == 200
         return page
+
+    def form(self, url):
+        """What a browser with no script would send from this form, untouched."""
+        inputs = _Inputs()
+        inputs.feed(self.get(url).text.partition('class="decision"')[2])
+        return {name: values for name, values in inputs.values.items() if name != "reason"}
 
     def review(self, url, **fields):
         url, fields = f"/admin/{url}/", {"reason": "Because", **fields}

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar
 
 from django import forms
+from django.urls import reverse
 
 from duels.admin.decisions import DecisionForm, Reason, player_named
 from duels.players import accounts
@@ -10,6 +11,8 @@ from duels.players.models import Player
 from duels.rules.refusals import Invalid
 from tournaments import models, selectors
 from tournaments.admin.definitions import DefinitionForm, fields_in
+from tournaments.admin.fields import zone
+from tournaments.rules.definition import Definition
 from tournaments.rules.entries import NOT_CANCELLED
 from tournaments.rules.rulings import RULED_STATUSES, may_win
 from tournaments.rules.tournament import UNFINISHED
@@ -19,6 +22,11 @@ from tournaments.services import entries, rulings, setup
 def cascade_field() -> forms.BooleanField:
     help_text = "Also void later play that depends on this. Without it, such play stops the decision."
     return forms.BooleanField(required=False, help_text=help_text)
+
+
+def definition_of(tournament: models.Tournament) -> Definition:
+    with selectors.opened(tournament.id) as t:
+        return t.definition
 
 
 class TournamentDecision(DecisionForm):
@@ -39,18 +47,36 @@ class Create(DefinitionForm):
     slug, title = "create", "Create a tournament"
     reason_is: ClassVar[Reason] = "none"
 
+    def repeats_at(self) -> str:
+        """The address of a schedule's form with the same preset."""
+        query = {"preset": self.initial["preset"]} if self.chosen_preset() else None
+        return reverse("admin:tournaments_schedule_add", query=query)
+
     def prepare(self) -> None:
         self.fields.update(fields_in(""))
-        definition = None
         if self.subject:
-            with selectors.opened(self.subject.id) as t:
-                definition = t.definition
-        self.add_definition_fields(definition)
-        if definition:
+            definition = definition_of(self.subject)
+            self._keep_zone(definition)
+            self.add_definition_fields(definition)
             self.watch_for_edits(definition.as_fields())
+        else:
+            preset = self.chosen_preset()
+            self.add_definition_fields(preset.tournament if preset else None)
+
+    def _keep_zone(self, definition: Definition) -> None:
+        """A league that has no zone must not get the operator's from an edit of something else."""
+        field = self.fields["timezone"]
+        self.fields["timezone"] = zone(
+            str(field.label), required=False, help_text=str(field.help_text), present=definition.timezone
+        )
+        if any(stage.round_seconds for stage in definition.stages):
+            self.fields["timezone"].initial = ""
 
     def all_fields(self) -> dict[str, Any]:
-        return self.definition_fields() | {name: self.cleaned_data[name] for name in fields_in("")}
+        fields = self.definition_fields() | {name: self.cleaned_data[name] or None for name in fields_in("")}
+        if not any(stage.get("round_seconds") for stage in fields["stages"]):
+            del fields["timezone"]
+        return fields
 
     def carry_out(self) -> object:
         return setup.create(fields=self.all_fields(), by=self.operator)
@@ -65,7 +91,17 @@ class Edit(TournamentDecision, Create):
 
 
 class Start(TournamentDecision):
-    slug, title, statuses, least_players, reason_is = "start", "Start", ("open",), 2, "none"
+    slug, title, statuses, reason_is = "start", "Start", ("open",), "none"
+
+    @classmethod
+    def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
+        if obstacle := super().obstacle(subject, operator):
+            return obstacle
+        if subject.follows:
+            return "It takes its players from the last run, which is not over. Wait for that, or cancel it."
+        if subject.players < 2 and not definition_of(subject).stages[0].is_arena:
+            return "Too few players are entered for this: it takes 2."
+        return None
 
     def carry_out(self) -> None:
         setup.start(tournament_id=self.subject.id, by=self.operator)

@@ -26,13 +26,16 @@ UPLOAD = Serving(
 
 
 class FillWithBots(TournamentDecision):
-    slug, title, statuses, reason_is = "bots", "Add bots", ("open",), "none"
+    slug, title, reason_is = "bots", "Add bots", "none"
     about = "To rehearse an evening. Bots take their turns by themselves, and their duels are unrated."
     bots = forms.IntegerField(label="How many")
 
     @classmethod
     def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
-        return super().obstacle(subject, operator) or _no_room(subject)
+        with selectors.opened(subject.id) as t:
+            if t.status != "open" and not (takes_entries(t) and t.stage.plan.is_arena):
+                return f"This tournament is {t.status}. Bots are added before the start, or to an open arena."
+        return _no_room(subject)
 
     def carry_out(self) -> None:
         entries.fill_with_bots(
@@ -52,8 +55,11 @@ class Entering(TournamentDecision):
     def obstacle(cls, subject: models.Tournament, operator: Player) -> str | None:
         with selectors.opened(subject.id) as t:
             if not takes_entries(t):
-                return "Entries are closed. Only a first Swiss stage with a round to come takes late entries."
-        return _no_room(subject)
+                return (
+                    "Entries are closed. Only a first Swiss stage with a round to come, or an arena before "
+                    "its end, takes late entries."
+                )
+            return None if t.definition.waiting_list else _no_room(subject)
 
     def prepare(self) -> None:
         self.fields["create"] = forms.BooleanField(required=False, label="Create accounts for unknown names")
@@ -72,7 +78,7 @@ class Entering(TournamentDecision):
 
 class EnterPlayer(Entering):
     slug, title = "enter", "Enter a player"
-    if_nothing_changes = "This player is already entered."
+    if_nothing_changes = "This player is already entered, or on the waiting list."
     player = forms.CharField()
 
     def carry_out(self) -> object:
@@ -88,7 +94,10 @@ class EnterPlayer(Entering):
 
 class ImportRoster(Entering):
     slug, title = "roster", "Import a roster"
-    about = "A CSV or Excel file with a column of usernames or real names, and perhaps one headed seed."
+    about = (
+        "A CSV or Excel file with a column of usernames or real names. "
+        "A column headed seed gives seeds, and one headed group or division fixes the groups."
+    )
     if_nothing_changes = "Everyone in this roster is already entered, or is left out."
     file = forms.FileField(required=False)
     column = forms.CharField(

@@ -10,6 +10,7 @@ from duels.players.queries import among
 from duels.services import credentials
 from tournaments import exports, models, selectors
 from tournaments.admin.decisions import TournamentDecision
+from tournaments.rules import indexes, keyed
 
 
 class GetLinks(TournamentDecision):
@@ -27,7 +28,8 @@ class GetLinks(TournamentDecision):
 
 def without_password(tournament_id: str) -> QuerySet[Player]:
     with selectors.opened(tournament_id) as t:
-        people = Player.objects.filter(id__in=among(t.field), is_active=True, is_bot=False)
+        waiting = keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, "waiting") if t.status == "open" else {}
+        people = Player.objects.filter(id__in=among([*t.field, *waiting]), is_active=True, is_bot=False)
     return people.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX).order_by("name_key")
 
 

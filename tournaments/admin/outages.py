@@ -11,7 +11,7 @@ from duels.players import mentions
 from duels.services import outages
 from ledger import clock
 from tournaments.admin.decisions import cascade_field
-from tournaments.admin.definitions import moment
+from tournaments.admin.fields import moment
 from tournaments.services import rulings
 
 

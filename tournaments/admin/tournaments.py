@@ -7,7 +7,6 @@ from django.template.loader import render_to_string
 from django.urls import URLPattern
 from django.utils.http import content_disposition_header
 
-from duels import wording
 from duels.admin import sentences
 from duels.admin.console import ConsoleAdmin, operator_of
 from duels.web.serving import served
@@ -18,6 +17,7 @@ from tournaments.admin.holding_up import holding_up
 from tournaments.admin.links import GetLinks, links_file
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
+from tournaments.services import descriptions
 
 
 @admin.register(models.Tournament)
@@ -54,6 +54,9 @@ class TournamentAdmin(ConsoleAdmin):
                 "is_unfinished": shown.status in UNFINISHED,
                 "disqualified_winner": selectors.disqualified_winner(t),
                 "in_admin": True,
+                "first_stage": t.definition.stages[0],
+                "is_live": not (t.stages and (t.stage.plan.round_seconds or t.stage.plan.is_arena)),
+                "is_league": all(plan.round_seconds for plan in t.definition.stages),
             }
 
             def draw(room: layout.Room) -> str:
@@ -69,8 +72,9 @@ class TournamentAdmin(ConsoleAdmin):
             board = layout.drawn_to_fit(draw, layout.ROOMY)
         return context | {
             "board": board,
-            "longest": wording.duration(shown.longest_seconds),
+            "longest": descriptions.lasting(shown.longest_seconds),
             "formats": [layout.format_name(stage["format"]) for stage in shown.stages],
+            "waits_for": shown.waits_for and selectors.tournament(shown.waits_for),
             "player": player,
             "query": sought,
             "holding_up": holding_up(request, subject.id, player),
