@@ -210,7 +210,8 @@ class _Referee(Draft[Duel, e.Event]):
         return seconds_from(self.now, self.state.rules.start_seconds)
 
     def set_closing(self, command: c.SetClosing) -> None:
-        if self.state.closing or self.state.games or not self.state.tournament:
+        duel = self.state
+        if duel.closing or duel.games or not duel.tournament or self.now != duel.opened_at:
             raise Refusal("wrong_status", "Only a tournament's duel has a closing, from when it opens.")
         self.emit(e.ClosingSet(command.closing, command.in_arena))
 

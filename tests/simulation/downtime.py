@@ -30,6 +30,9 @@ class Downtime:
         self._gaps = {role: [gap for gap in gaps if gap.until <= now] for role, gaps in self._gaps.items()}
         self._seen_at = {}
 
+    def covers(self, moment):
+        return any(gap.since < moment < gap.until - MAX_SLIP for gap in self._gaps["web"])
+
     def usable_seconds(self, clock, *, is_bot=False):
         usable, reached = clock.until - clock.since, clock.since
         for gap in sorted(self._gaps["web"] + is_bot * self._gaps["bots"], key=lambda gap: gap.since):

@@ -11,7 +11,9 @@ from duels.rules import events as e
 from duels.rules.game import Move
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
+from ledger.store import NoSuchStream
 from ledger.verify import verify
+from tests.simulation import arenas, leagues
 from tests.simulation.downtime import MAX_SLIP
 from tournaments.models import Slot
 from tournaments.rules import events as te
@@ -26,9 +28,12 @@ def check_news(world):
             _check_endings(duel, history.events[id])
             if world.maybe(0.3):  # looking is slow
                 _check_first_game_is_hidden(world, duel)
+                arenas.check_is_unlisted(world, duel)
     if grown:
         for t in history.tournaments.values():
             _check_matches(history, t)
+            _check_entries(t)
+        arenas.check_seats(history)
     return grown
 
 
@@ -38,6 +43,8 @@ def check_everything(world):
     _check_slots(world)
     _check_full_time(world)
     _check_outages_cost_nothing(world)
+    arenas.check_courses(world)
+    leagues.check_closings(world)
     live = {duel.id for duel in world.history.live_duels}
     assert set(Seed.objects.values_list("duel", flat=True)) == live, "a secret seed is lost or left over"
 
@@ -48,6 +55,8 @@ def check_ledger():
 
 
 def _check_event(world, before, event, at):
+    arenas.check_event(world.history, before, event)
+    leagues.check_event(world.history, before, event, at)
     if isinstance(event, e.ActionTaken):
         game = before.games[-1]
         deadline = min(clock.until for clock in (game.clock, game.away) if clock)
@@ -56,12 +65,14 @@ def _check_event(world, before, event, at):
         is_bot = world.players[event.player].is_bot
         assert is_bot or action in world.sent, f"the ledger has an action that nobody sent: {action}"
     elif isinstance(event, e.GameStarted):
-        assert at < before.window.until, f"a start was accepted too late in {before.id}"
+        is_first_in_arena = before.in_arena and not before.games
+        spans = [before.window] if is_first_in_arena else filter(None, [before.window, before.closing])
+        assert at < max(span.until for span in spans), f"a start was accepted too late in {before.id}"
     elif isinstance(event, e.ClockRanOut):
         assert at >= event.clock.until, f"a game was ended early in {before.id}"
     elif isinstance(event, e.StartMissed):
         assert at >= event.window.until, f"a start window was ended early in {before.id}"
-    elif isinstance(event, te.DuelAssigned):
+    elif isinstance(event, te.DuelAssigned) and not before.stage.plan.is_arena:  # whose duels come first
         assert before.status == "running", f"a duel opened while {before.id} was {before.status}"
 
 
@@ -88,20 +99,33 @@ def _check_first_game_is_hidden(world, duel):
         leak = look(duel_id=duel.id)
     except Refusal as refusal:
         leak = refusal.code != "hidden"
+    except NoSuchStream:
+        leak = not duel.is_unanswered
     [shown] = selectors.duels([duel.id])
     assert not any([leak, shown.result, shown.server_seed]), f"the first game of {duel.id} shows"
 
 
 def _check_matches(history, t):
     busy = Counter(player for match in t.matches.values() if match.open_duel for player in match.players)
-    assert set(busy.values()) <= {1}, f"someone is in two matches of {t.id} at once"
-    assert not t.is_under_way or all(map(t.is_in, busy)), f"someone who is out of {t.id} is still playing"
+    if busy and not t.stage.plan.is_arena:  # where a leaver's duels go on
+        may_overlap = t.stage.plan.round_seconds and not t.stage.plan.is_knockout
+        assert may_overlap or set(busy.values()) == {1}, f"someone is in two matches of {t.id} at once"
+        assert not t.is_under_way or all(map(t.is_in, busy)), f"someone who is out of {t.id} is still playing"
     for match in t.matches.values():
         assert set(match.duels) <= history.duels.keys(), f"{t.id}-{match.key} has a duel that never opened"
         for result in match.results:
             duel = history.duels[result.duel]
             assert duel.status == "finished", f"{t.id}-{match.key} counts {duel.id}, which is {duel.status}"
             assert result.scores == tuple(map(duel.score_of, match.players)), f"{duel.id} is misrecorded"
+
+
+def _check_entries(t):
+    statuses = Counter(entry.status for entry in t.entries.values())
+    free = t.definition.capacity - statuses["entered"]
+    assert free >= 0, f"{t.id} has more players than places"
+    assert not (t.status == "open" and free and statuses["waiting"]), (
+        f"someone waits for a free place in {t.id}"
+    )
 
 
 def _check_acknowledged_actions(world):
@@ -126,6 +150,10 @@ def _check_ratings(history):
         assert stored.get(player) == (mu[player], sigma[player]), f"the rating of {player} is not its changes"
     for duel in history.duels.values():
         assert duel.status == "finished" or not duel.rating_changes, f"{duel.id} is {duel.status} but rated"
+        t = history.tournaments.get(duel.tournament)
+        assert not t or t.definition.rated or not duel.rating_changes, (
+            f"{duel.id} is rated, but {t.id} is not"
+        )
 
 
 def _check_slots(world):
@@ -138,7 +166,9 @@ def _check_slots(world):
 def _check_full_time(world):
     """Against the gaps that the simulation made, in case the server missed one."""
     for duel in world.history.duels.values():
-        clocks = [(miss.player, miss.window, duel.rules.start_seconds) for miss in duel.no_shows]
+        clocks = [
+            (miss.player, _time_to_start(duel, miss), duel.rules.start_seconds) for miss in duel.no_shows
+        ]
         for game in (game for game in duel.games if game.ran_out):
             seconds = duel.rules.game_seconds if game.end == "timeout" else settings.AWAY_SECONDS
             clocks.append((game.player, game.ran_out, seconds))
@@ -153,6 +183,13 @@ def _check_full_time(world):
             usable = world.downtime.usable_seconds(Span(opened_at, t.definition.starts_at))
             seconds = (planned.starts_at - opened_at).total_seconds()
             assert usable >= seconds, f"check-in did not have its full time in {t.id}: {usable} s"
+
+
+def _time_to_start(duel, miss):
+    """A league's no-show may be recorded with only the moment of the closing."""
+    if not duel.closing:
+        return miss.window
+    return Span(duel.games[0].ended_at if duel.games else duel.opened_at, miss.window.until)
 
 
 def _check_outages_cost_nothing(world):

@@ -10,32 +10,58 @@ from tournaments.services import entries, rulings, schedules, setup
 MAX_LIVE_TOURNAMENTS = 3
 
 
-def _stage(rng, format):
+def _stage(world, format, advance=None):
+    rng, rules = world.rng, FORMATS[format]
     options = {
-        "single_elimination": {"third_place": rng.random() < 0.5},
-        "double_elimination": {"reset": rng.random() < 0.7},
-        "round_robin": {"groups": rng.randint(1, 2)},
+        "single_elimination": {"third_place": world.maybe(0.5)},
+        "double_elimination": {"reset": world.maybe(0.7)},
+        "round_robin": {"groups": rng.randint(1, 2), "grouping": rng.choice(["snake", "tiers"])},
         "swiss": {"rounds": rng.randint(2, 4)},
+        "arena": {"duration_seconds": rng.choice([100, 300]), "max_duels": rng.choice([None, None, 4])},
     }
-    match = {"duels": rng.choice([1, 1, 1, 2, 3]), "scoring": rng.choice(["wins", "points"])}
-    return {"format": format, "break_seconds": rng.choice([0, 0, 10]), **match, **options[format]}
+    stage = {"format": format, "advance": advance, **options[format]}
+    if "tiebreaks" in rules.options and world.maybe(0.5):
+        stage["tiebreaks"] = rng.sample(rules.possible_tiebreaks, 2)
+    if rules.is_knockout and not advance and world.maybe(0.3):
+        stage["final_duels"] = rng.randint(2, 3)
+    if rules.is_arena:
+        return stage
+    stage["scoring"] = rng.choice(["wins", "points"])
+    if world.maybe(0.4):  # a round may be shorter than a start window, or longer
+        return stage | {"round_seconds": rng.choice([60, 180]), "duels": rng.randint(1, 3)}
+    return stage | {"break_seconds": rng.choice([0, 0, 10]), "duels": rng.choice([1, 1, 1, 2, 3])}
 
 
 def _definition(world):
     """The formats take turns to come first, so that even a short run meets them all."""
     rng, formats = world.rng, list(FORMATS)
     world.counts["definitions"] += 1
-    stages = [_stage(rng, formats[world.counts["definitions"] % len(formats)])]
+    first = formats[(world.first_format + world.counts["definitions"]) % len(formats)]
     if world.maybe(0.3):
-        stages = [stages[0] | {"advance": rng.randint(2, 3)}, _stage(rng, rng.choice(formats))]
+        second = rng.choice([format for format in formats if not FORMATS[format].is_arena])
+        stages = [_stage(world, first, advance=rng.randint(2, 3)), _stage(world, second)]
+    else:
+        stages = [_stage(world, first)]
+    has_waiting_list = world.maybe(0.3)
     return {
         "name": "Cup",
         "stages": stages,
-        "max_players": 6,
+        "max_players": 4 if has_waiting_list else 6,
+        "waiting_list": has_waiting_list,
+        "rated": world.maybe(0.8),
         "seeding": rng.choice(["random", "rating", "entry"]),
         "start_seconds": rng.choice([45, 150]),
         "rules": {"hands": 1, "game_seconds": rng.choice([30, 90])},
     }
+
+
+def _timetable(world, cron):
+    fields = {"name": "Often", "cron": cron, "opens_minutes": 3, "tournament": _definition(world)}
+    if world.maybe(0.4):
+        divisions = _stage(world, "round_robin") | {"groups": 2, "grouping": "tiers"}
+        fields["tournament"]["stages"] = [divisions]
+        return fields | {"carry_over": True, "promote": 1}
+    return fields | {"carry_over": world.maybe(0.5)}
 
 
 def _decide(world, service, **arguments):
@@ -64,8 +90,7 @@ def create_tournament(world):
 def keep_schedule(world):
     cron = f"*/{world.rng.randint(4, 6)} * * * *"
     if not world.schedules:
-        fields = {"name": "Often", "cron": cron, "opens_minutes": 3, "tournament": _definition(world)}
-        world.schedules.append(world.ask(schedules.add, fields=fields).id)
+        world.schedules.append(world.ask(schedules.add, fields=_timetable(world, cron)).id)
     elif world.maybe(0.5):
         world.ask(schedules.edit, schedule_id=world.schedules[0], fields={"cron": cron})
     else:
@@ -102,19 +127,20 @@ def steer(world):
     elif world.maybe(0.5):
         _decide(world, rulings.pause, tournament_id=t.id)
     elif world.maybe(0.7):
-        _decide(
-            world, entries.disqualify, tournament_id=t.id, player=world.players[world.rng.choice(t.field)]
-        )
+        _disqualify(world, t)
     else:
         _decide(world, rulings.cancel, tournament_id=t.id, is_atomic=False)
 
 
 def disqualify_late(world):
     if finished := [t for t in world.history.tournaments.values() if t.status == "finished"]:
-        t = world.rng.choice(finished)
-        _decide(
-            world, entries.disqualify, tournament_id=t.id, player=world.players[world.rng.choice(t.field)]
-        )
+        _disqualify(world, world.rng.choice(finished))
+
+
+def _disqualify(world, t):
+    if t.field:  # an arena may be empty
+        player = world.players[world.rng.choice(t.field)]
+        _decide(world, entries.disqualify, tournament_id=t.id, player=player)
 
 
 def reinstate(world):

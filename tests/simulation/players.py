@@ -5,7 +5,7 @@ from django.utils import timezone
 from duels.rules.game import Move
 from duels.services import games, tables
 from tests.duels.rules.table import random_move
-from tournaments.services import entries
+from tournaments.services import entries, seats
 
 
 def open_table(world):
@@ -90,8 +90,26 @@ def withdraw(world):
         world.ask(entries.withdraw, tournament_id=world.rng.choice(live).id, player=player, by=player)
 
 
+def visit_arena(world):
+    """Someone keen plays several in a row, and so meets the limits. Others only ask, or come and go."""
+    if not (arenas := [t for t in world.history.live_tournaments if t.stages and t.stage.arena]):
+        return
+    t, player = world.rng.choice(arenas), world.rng.choice(world.people)
+    if not t.is_in(player.pk) and world.maybe(0.8):
+        world.ask(entries.enter, tournament_id=t.id, players=[player], by=player)
+    for _ in range(world.rng.choice([1, 1, 2, 5])):
+        # Not atomic, since it first commits the end of any overdue duel that it meets.
+        seated = world.ask(seats.play, tournament_id=t.id, player=player, is_atomic=False)
+        if not seated or world.maybe(0.15):
+            break
+        take_turn(world, seated[0].id, player, moves=20)
+    if world.maybe(0.15):
+        world.ask(entries.withdraw, tournament_id=t.id, player=player, by=player)
+
+
 WEIGHTS = {
     play: 45,
+    visit_arena: 12,
     play_at_the_deadline: 5,
     open_table: 2,
     quick_match: 3,

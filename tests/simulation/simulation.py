@@ -23,7 +23,7 @@ from tests.simulation import invariants, operators, players
 from tests.simulation.faults import Crash, Saboteur, after_commit
 from tests.simulation.world import WORKERS, World
 from tournaments.models import Schedule
-from tournaments.services import operated, progress, rulings, schedules, setup, writer
+from tournaments.services import arenas, operated, progress, rulings, schedules, setup, writer
 
 STEPS = 200
 STEPS_PER_FULL_CHECK = 20
@@ -166,7 +166,7 @@ def _world(seed):
         enter(patch.multiple(secrets, choice=secret.choice, token_bytes=secret.randbytes))
         enter(patch.object(chores, "logger", _Unforgiving("chores")))
         enter(patch.object(uptime.logger, "disabled", True))  # or hundreds of gaps would bury a failure
-        for module in (bots, clocks, progress, schedules):
+        for module in (arenas, bots, clocks, progress, schedules):
             for chore in (value for value in vars(module).values() if isinstance(value, chores.Chore)):
                 enter(patch.object(chore, "_retry_at", {}))
         enter(saboteur.installed())

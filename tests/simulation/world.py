@@ -17,6 +17,7 @@ from tests.simulation import invariants
 from tests.simulation.downtime import MAX_SLIP, Downtime
 from tests.simulation.faults import Crash, LostAnswer
 from tests.simulation.history import History
+from tournaments.rules.formats import FORMATS
 from tournaments.services import progress, schedules
 
 PEOPLE, CREW = 8, 6
@@ -34,6 +35,7 @@ class World:
         self.rng, self.clock, self.saboteur = rng, clock, saboteur
         self.history, self.counts = History(), Counter()
         self.crash_chance = rng.choice([0.05, 0.15, 0.3])
+        self.first_format = rng.randrange(len(FORMATS))
         self.sent, self.acknowledged = set(), set()  # actions, as (duel, player, step, move)
         self.echoes = []  # requests that may yet arrive again
         self.stopped_until, self.schedules = {}, []

@@ -249,6 +249,20 @@ def test_a_gap_moves_the_end_only_if_it_covers_it(arena, clock):
     assert cup["p1"].get(f"/duels/{duel}")["closes_at"] == "2027-01-08T20:30:00Z"
 
 
+def test_a_first_game_that_spans_such_a_gap_stays_answerable_until_after_the_new_end(arena, clock):
+    cup = arena()
+    wait(clock, HOUR - 300)
+    cup["p1"].start(duel := cup.play("p1")["id"])
+    uptime.beat("web")
+    clock.shift(400)
+    uptime.beat("web")
+    clock.shift(1)
+    cup["p1"].act(duel, "leave")  # before the sweep is back
+    work()
+    wait(clock, 299 + 599)
+    assert cup.answer("p2")["id"] == duel
+
+
 @pytest.mark.parametrize("when", ["playing", "finished", "closed"])
 def test_a_voided_duel_counts_for_nothing_and_is_not_replayed(arena, clock, when):
     cup = arena()

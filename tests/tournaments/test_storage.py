@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import product
 from random import Random
 
 import pytest
@@ -17,7 +18,8 @@ from ledger.locks import writing
 from ledger.models import Backlog, Event, Stream
 from tests.tournaments.evening import Evening, work
 from tests.tournaments.rules.hall import DOUBLE, LEAGUE, NOTE, SWISS, WIN, Hall
-from tests.tournaments.rules.test_properties import FORMATS, run
+from tests.tournaments.rules.test_properties import ALL, FORMATS, WITH_OPTIONS, run
+from tests.tournaments.rules.test_waiting_list import queue_up
 from tournaments import models, selectors
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands as c
@@ -64,14 +66,20 @@ class StoredHall(Hall):
         return events
 
 
-@pytest.mark.parametrize("players", [3, 8, 13])
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    ("format", "players"), [*product(FORMATS, [3, 8, 13]), *product(WITH_OPTIONS, [3, 7])]
+)
 def test_stored_rows_and_memory_decide_the_same_events(format, players, monkeypatch):
     monkeypatch.setattr(backlog, "ROWS_PER_BATCH", 20)
-    hall = run(FORMATS[format], players, Random(f"stored {format} {players}"), StoredHall)
+    hall = run(ALL[format], players, Random(f"stored {format} {players}"), StoredHall)
     assert [TOURNAMENTS.codec.decode(r.type, r.data) for r in store.read_records("t")] == hall.events
     for projection in TOURNAMENTS.projections:
         assert projection.stored(["t"])["t"] == projection.rows(hall.t)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stored_rows_and_memory_keep_the_same_waiting_list(seed):
+    queue_up(StoredHall, Random(seed))
 
 
 def test_stored_rows_follow_a_new_qualifier_and_a_late_disqualification():

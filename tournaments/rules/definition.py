@@ -49,23 +49,26 @@ class StagePlan(Struct, frozen=True):
     round_seconds: Annotated[
         int | None,
         Option(
-            "Seconds for a round",
+            "Length of a round",
             (1, YEAR_SECONDS),
-            help="For a league: each round has fixed dates. A week is 604800.",
+            help="For a league: each round has fixed dates, and players play when they like.",
             if_empty="played live",
         ),
     ] = None
     grouping: Annotated[
         Grouping, Option("Groups are", labels=("Equally strong", "Divisions, the best first"))
     ] = "snake"
-    duration_seconds: Annotated[
-        int | None, Option("Seconds that it lasts", (1, YEAR_SECONDS), help="An hour is 3600.")
-    ] = None
+    duration_seconds: Annotated[int | None, Option("Length of the arena", (1, YEAR_SECONDS))] = None
     max_duels: Annotated[
         int | None, Option("Most duels for a player", (1, MAX_ARENA_DUELS), if_empty="any number")
     ] = None
     tiebreaks: Annotated[
-        tuple[Tiebreak, ...] | None, Option("Tie-breaks, in order", if_empty="the format's own")
+        tuple[Tiebreak, ...] | None,
+        Option(
+            "Tie-breaks, in order",
+            help="They rank players who are level on points. Average score and then seed always follow.",
+            if_empty="The usual ones",
+        ),
     ] = None
     final_duels: Annotated[
         int | None, Option("Duels in the final", (1, MAX_DUELS_IN_A_MATCH), if_empty="as in any match")
@@ -139,12 +142,16 @@ class Definition(Struct, frozen=True):
         Seeding, Option("Seeding", labels=("Random", "By rating", "Order of entry"), section=ENTRIES)
     ] = "random"
     rules: dict[str, int] = {}
-    description: Annotated[str, Option("Description", section=ABOUT, read_as="text")] = ""
+    description: Annotated[
+        str, Option("Description", help="Plain text, shown to players.", section=ABOUT, read_as="text")
+    ] = ""
     timezone: Annotated[
         str | None,
         Option("Time zone", help="In which rounds of whole days keep their time of day.", read_as="zone"),
     ] = None
-    rated: Annotated[bool, Option("Duels change ratings", section=CLOCKS)] = True
+    rated: Annotated[bool, Option("Its duels", labels=("Change ratings", "Are unrated"), section=CLOCKS)] = (
+        True
+    )
     waiting_list: Annotated[bool, Option("Keep a waiting list when it is full", section=ENTRIES)] = False
     entry_code: Annotated[
         str | None,

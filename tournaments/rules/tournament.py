@@ -87,6 +87,7 @@ _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
     e.PlayerReinstated: "entered",
     e.PlayerPutBack: "entered",
     e.PlayerMovedUp: "entered",
+    e.PlayerWaitlisted: "waiting",
 }
 
 
@@ -94,7 +95,7 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.PlayerEntered():
             _enter(t, event.player)
-        case e.PlayerWaitlisted():
+        case e.PlayerWaitlisted() if not t.is_in(event.player):  # whoever gives up a place keeps their turn
             _put_at_the_back(t, event.player, "waiting")
         case e.PlayerGrouped():
             t.entries[event.player] = replace(t.entries[event.player], group=event.group)
@@ -110,6 +111,7 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
             | e.PlayerReinstated(player)
             | e.PlayerPutBack(player)
             | e.PlayerMovedUp(player)
+            | e.PlayerWaitlisted(player)
         ):
             status = _ENTRY_STATUS_AFTER[type(event)]
             _count_entry(t, player, status)
