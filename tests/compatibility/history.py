@@ -14,7 +14,7 @@ from tests.api import Api
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tournaments.imports import rosters
-from tournaments.services import entries, imports, moderation, rulings, schedules, setup
+from tournaments.services import entries, imports, moderation, rulings, schedules, seats, setup
 
 MAX_DUELS = 500  # a pair, and an ace for the dealer, each come in far fewer
 SHORT = {"rules": {"hands": 1}}
@@ -40,6 +40,8 @@ class History:
         self.absence()
         self.renewed_window()
         self.outages()
+        self.arena()
+        self.seasons()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -156,6 +158,36 @@ class History:
         freeze(self.clock, 30)
         rulings.declare_outage(since=since, until=timezone.now(), **self.by)
         cup.play_out()
+
+    def arena(self):
+        conditions = {"max_players": 2, "waiting_list": True, "entry_code": "green felt"}
+        stage = {"format": "arena", "duration_seconds": 60}
+        cup = self.cup(self.people[:3], stage, start=False, **conditions)
+        entries.withdraw(tournament_id=cup.id, player=self.zoe.player, **self.by)
+        entries.enter(tournament_id=cup.id, players=[self.dan.player], by=self.olga.player)
+        entries.withdraw(tournament_id=cup.id, player=self.bob.player, **self.by)
+        setup.start(tournament_id=cup.id, by=self.olga.player)
+        for api in (self.ada, self.dan, self.dan, self.ada):
+            answered, _ = seats.play(tournament_id=cup.id, player=api.player)
+            api.leave(answered.id)
+        work()
+        rulings.void_duel(duel_id=answered.id, **self.by)
+        self.ada.leave(seats.play(tournament_id=cup.id, player=self.ada.player)[0].id)  # left unanswered
+        freeze(self.clock, 100)
+        wait(self.clock, 1_000)
+
+    def seasons(self):
+        stage = {"format": "round_robin", "groups": 2, "grouping": "tiers", "round_seconds": 1_800}
+        timetable = {"name": "Hourly", "cron": "0 * * * *", "opens_minutes": 60, "carry_over": True}
+        schedule = schedules.add(
+            fields=timetable | {"promote": 1, "tournament": {"stages": [stage], **SHORT}}
+        )
+        work()
+        cup = Evening.of(self.olga, schedule.slots.get().tournament, self.people)
+        wait(self.clock, (schedule.slots.get().starts_at - timezone.now()).total_seconds())
+        cup.play_out()
+        schedules.set_paused(schedule_id=schedule.id, paused=True)
+        rulings.cancel(tournament_id=schedule.slots.latest("starts_at").tournament, **self.by)
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

@@ -2,7 +2,7 @@ import gzip
 import hashlib
 import json
 import stat
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from django.apps import apps
@@ -24,7 +24,8 @@ from tests.api import Api
 from tests.compatibility.history import History
 from tests.helpers import duelctl
 from tests.server import PASSWORD
-from tests.tournaments.evening import Evening, freeze, work
+from tests.tournaments.evening import Evening, freeze, wait, work
+from tests.tournaments.test_arenas import Arena
 from tournaments.services import schedules
 
 REBUILT = {"ledger.Stream", "ledger.Backlog", "duels.Tally"}  # and every registered projection
@@ -164,6 +165,55 @@ def test_duels_in_flight_are_voided_and_played_afresh_however_late(clock, olga, 
     assert (first.since, first.until, second.until) == (last_swept, second.since, timezone.now())
     assert cup.play_out()["champion"] == "p1"
     assert verify().faults == []
+
+
+def restored_after(clock, file, seconds):
+    duelctl("backup", file)
+    empty_the_site()
+    clock.shift(seconds)
+    voided = duelctl("restore", file, "--json")["voided"]
+    work()
+    return voided
+
+
+def test_an_entry_code_still_works_and_is_not_in_the_file(clock, olga, ada, file):
+    cup = Evening(olga, 0, start=False, entry_code="green felt")
+    restored_after(clock, file, 60)
+    assert b"green felt" not in gzip.decompress(file.read_bytes())
+    ada.post(f"{cup.path}/enter", {"entry_code": "red felt"}, expect="forbidden")
+    ada.post(f"{cup.path}/enter", {"entry_code": "green felt"})
+
+
+@pytest.mark.parametrize("seconds", [60, 86_400], ids=["before its end", "after its end"])
+def test_an_arena_keeps_its_results_and_the_time_it_had_left(clock, olga, file, seconds):
+    cup = Arena(olga, 4, {"format": "arena", "duration_seconds": 3_600})
+    cup.offer("p1")
+    cup.answer("p2")
+    in_flight = [cup.offer("p1") for _ in range(3)]
+    cup.play("p3")
+    work()
+    cup.play("p4")  # which has no match yet
+    cup["p2"].leave(cup.play("p2")["id"])  # nor has this, though it is over
+    in_flight.append(cup.offer("p1"))
+    assert len(set(restored_after(clock, file, seconds)) & set(in_flight)) == 3
+    assert cup.points() == {"p2": 1.5, "p1": 0.5, "p3": 0, "p4": 0}
+    cup.offer("p3")
+    cup.answer("p2")
+    wait(clock, 3_600)
+    assert (cup.get()["champion"], cup.points()["p2"], verify().faults) == ("p2", 2.5, [])
+
+
+@pytest.mark.parametrize(("days", "days_left"), [(1, 6), (8, 7)])
+def test_a_league_keeps_its_results_and_its_dates_unless_they_have_passed(clock, olga, file, days, days_left):
+    cup = Evening(olga, 2, {"format": "round_robin", "round_seconds": 7 * 86_400, "duels": 3})
+    played, *others = cup.match_of("p1")["duels"]
+    cup["p1"].play(played)
+    cup["p2"].leave(played)
+    assert restored_after(clock, file, days * 86_400) == sorted(others)
+    match = cup.match_of("p1")
+    assert (len(match["scores"]), len(match["duels"])) == (1, 5)
+    assert datetime.fromisoformat(match["closes_at"]) == timezone.now() + timedelta(days=days_left)
+    assert (cup.play_out()["champion"], verify().faults) == ("p1", [])
 
 
 def test_a_check_in_that_fell_between_backup_and_restore_drops_nobody(clock, olga, file):

@@ -22,7 +22,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def new_players(site):
-    unused = iter(site.players(*(f"p{number}" for number in range(38))))
+    unused = iter(site.players(*(f"p{number}" for number in range(40))))
     return lambda count: list(itertools.islice(unused, count))
 
 
@@ -91,6 +91,30 @@ def test_the_first_game_reaches_its_player_alone_until_the_duel_is_over(site, ne
     everyone_gets_the_duel()
     after = Listener(site.anyone, f"{path}/live")
     assert [after.next("duel"), after.next("game"), after.next("game")] == [shown[-1], game, second]
+
+
+def test_an_arenas_duel_reaches_others_only_once_it_is_answered(site, new_players, olga):
+    ada, bob = new_players(2)
+    stage = {"format": "arena", "duration_seconds": 3_600}
+    arena = olga.post("/tournaments", CUP | {"stages": [stage]})["id"]
+    for player in (ada, bob):
+        player.post(f"/tournaments/{arena}/enter")
+    olga.post(f"/tournaments/{arena}/start")
+    everything = Listener(bob, f"/live?tournament={arena}&me&lobby")
+    duel = ada.post(f"/tournaments/{arena}/play")["id"]
+    own, *others = (Listener(viewer, f"/live?duel={duel}") for viewer in (ada, bob, olga, site.anyone))
+    assert own.next("duel")["players"] == [ada.name]
+    ada.start(duel)
+    ada.act(duel, "leave")
+    eventually(lambda: own.latest("duel")["games"] == {ada.name: "finished"})
+    others.append(Listener(bob, f"/live?duel={duel}"))
+    assert [listener.events for listener in others] == [[]] * 4
+    assert duel.encode() not in everything.raw
+
+    answered = bob.post(f"/tournaments/{arena}/play")
+    assert [listener.next("duel") for listener in others] == [answered] * 4
+    eventually(lambda: duel.encode() in everything.raw)
+    assert [listener.latest("game") for listener in others] == [None] * 4
 
 
 def test_a_past_guests_new_name_does_not_betray_a_hidden_step(site, new_players):

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from unittest import mock
 
@@ -40,6 +40,34 @@ def race(*racers, hold=(store, "_append")):
 
     with mock.patch.object(*hold, after_the_others), ThreadPoolExecutor(len(racers)) as threads:
         return Counter(threads.map(run, racers))
+
+
+def overtake(first, second, *, at, afterwards=False, seconds=1):
+    """Holds `first` at its call of `at` while `second` runs: to its end, unless a lock keeps it out."""
+    original, running = getattr(*at), []
+
+    def run_second():
+        try:
+            second()
+        finally:
+            connection.close()
+
+    def let_past():
+        if not running:
+            running.append(None)  # before the other thread can get here
+            running[0] = threads.submit(run_second)
+            wait(running, seconds)
+
+    def held(*args, **kwargs):
+        if not afterwards:
+            let_past()
+        result = original(*args, **kwargs)
+        let_past()
+        return result
+
+    with mock.patch.object(*at, held), ThreadPoolExecutor(1) as threads:
+        first()
+    running[0].result()
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """Every route, and the status that each role gets from it. A new route needs a line here.
 
 Ada is playing the first game of a tournament's duel against Bob. Both have entered a second tournament,
-which is still open and has no check-in, and Ada has a table to which she has invited Bob.
+which is still open and has no check-in, and Ada has a table to which she has invited Bob. Both are also in
+an arena, where Ada is playing a first game that nobody has answered.
 """
 
 from typing import NamedTuple
@@ -83,6 +84,11 @@ API = [
     post("tournaments/{open}/enter", (401, 200, 403, 403, 200, 401), player="eve"),
     post("tournaments/{open}/withdraw", (401, 403, 200, 403, 200, 401), player="ada"),
     post("tournaments/{open}/check-in", (401, 403, 409, 403, 409, 401), player="ada"),
+    post("tournaments/{cup}/play", signed_in(409)),
+    post("tournaments/{arena}/play", (401, 403, 200, 201, 403, 401)),
+    *(get(f"tournaments/{{arena}}{part}", public()) for part in ("", "/matches", "/standings", "/ledger")),
+    get("duels/{unanswered}", (404, 404, 200, 404, 404, 401)),
+    get("duels/{unanswered}/games/ada", (404, 404, 200, 404, 404, 401)),
     *(get(f"tournaments/{{cup}}/{part}", public()) for part in ("entries", "matches", "standings")),
     get("tournaments/{cup}/ledger", public()),
     get("tournaments/{cup}/live", public()),
@@ -98,6 +104,10 @@ PAGES = [
     get("duels/{duel}", everyone(200)),
     get("tournaments/{cup}", everyone(200)),
     get("tournaments/{cup}/fragment", everyone(200)),
+    get("tournaments/{arena}", everyone(200)),
+    get("duels/{unanswered}", (404, 404, 200, 404, 404, 404)),
+    get("fixtures", (SIGN_IN, 200, 200, 200, 200, SIGN_IN)),
+    *(get(f"players/ada/fixtures{ending}", everyone(200)) for ending in ("", ".ics")),
     get("schedules/{schedule}", everyone(200)),
     get("translations.js", everyone(200)),
     post("language", everyone(302), language="it"),
@@ -148,6 +158,7 @@ ADMIN = [
     *console("players/player", "{player}", decision="ban"),
     *console("tournaments/schedule", "{schedule}", decision="pause"),
     *console("tournaments/tournament", "{cup}", decision="cancel"),
+    get("tournaments/tournament/{arena}/change/", admin()),
     get("tournaments/tournament/{open}/decide/roster/", admin()),
     *(get(f"tournaments/tournament/{{cup}}/export/{what}/", admin()) for what in ("json", "matches", "text")),
 ]

@@ -53,7 +53,7 @@ def real(ids, olga, bob):
     bob.leave(over)
     return {
         "duels": [playing, over, olga.open(), bob.open(), ids["duel"]],
-        "tournaments": [ids["open"], ids["cup"]],
+        "tournaments": [ids["open"], ids["cup"], ids["arena"]],
         "schedules": [ids["schedule"]],
         "username": ["olga", "ada", "house"],
     }

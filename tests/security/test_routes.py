@@ -105,7 +105,8 @@ def test_no_route_tells_others_of_the_first_game_or_anyone_of_the_seed(caller, i
         return seen
 
     before = read_everything()
-    ada.act(ids["duel"], "deal", bets=[BET, 10, 10])
+    for duel in ("duel", "unanswered"):
+        ada.act(ids[duel], "deal", bets=[BET, 10, 10])
     changed = {path for path, text in read_everything().items() if text != before[path]}
     if role == "first":
         assert "/api/v1/duels/{duel}/games/ada" in changed
