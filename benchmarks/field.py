@@ -25,16 +25,13 @@ work. `benchmarks.field_history` can play the Swiss's earlier rounds ahead, once
 """
 
 import argparse
-import multiprocessing
-from contextlib import ExitStack, nullcontext, redirect_stdout
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from statistics import median
 
-import django
-
 from benchmarks import field_history
-from benchmarks.harness import Report, new_site, timed
+from benchmarks.harness import Child, Report, new_site, timed
 
 SMALL, BIG, BIG_IN_GROUPS = 500, 50_000, 4_096
 RUNS = 7
@@ -56,45 +53,10 @@ PLAYING = {
 WITHOUT_TARGET = {"last_standings": "The last page of standings", "last_matches": "The last page of matches"}
 
 
-class Child:
-    """A `Costs` in a process of its own, on a new site or else on this process's."""
-
-    def __init__(self, format, size, *, on_new_site=True):
-        processes = multiprocessing.get_context("spawn")
-        self.size, (self.pipe, theirs) = size, processes.Pipe()
-        self.process = processes.Process(target=obey, args=(theirs, format, size, on_new_site))
-        self.process.start()
-        theirs.close()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.pipe.close()
-        self.process.join()
-
-    def begin(self, method, *arguments):
-        self.pipe.send((method, arguments))
-
-    def finish(self):
-        return self.pipe.recv()
-
-    def do(self, method, *arguments):
-        self.begin(method, *arguments)
-        return self.finish()
-
-
-def obey(pipe, format, size, on_new_site):
-    with redirect_stdout(None), new_site() if on_new_site else nullcontext(django.setup()):
-        from benchmarks.field_costs import Costs
-
-        costs = Costs(format, size)
-        while True:
-            try:
-                method, arguments = pipe.recv()
-            except EOFError:
-                return
-            pipe.send(getattr(costs, method)(*arguments))
+class Field(Child):
+    def __init__(self, format, size, **options):
+        super().__init__("benchmarks.field_costs:Costs", format, size, **options)
+        self.size = size
 
 
 def compare(report, small, big, titles, at_most=3):
@@ -126,7 +88,7 @@ def compare_playing(report, title, small, big):
 
 def in_first_round(stack, report, title, format, size):
     """The small field and the big one, once they are under way."""
-    fields = [stack.enter_context(Child(format, players)) for players in (SMALL, size)]
+    fields = [stack.enter_context(Field(format, players)) for players in (SMALL, size)]
     for field in fields:
         field.do("announce")
         field.do("fill")
@@ -138,7 +100,7 @@ def in_first_round(stack, report, title, format, size):
 
 
 def in_last_round(report, announced, size):
-    with Child("swiss", SMALL) as small, Child("swiss", size, on_new_site=False) as big:
+    with Field("swiss", SMALL) as small, Field("swiss", size, on_new_site=False) as big:
         big.do("take_over", announced)
         for step in ("announce", "fill", "store_swiss"):
             small.do(step)
@@ -162,7 +124,7 @@ def main():
         server = Server(site, report, size) if "server" in parts else None
         with ExitStack() as stack:  # the maker's memory is free again before anything of the Swiss is timed
             if has_swiss:
-                maker = stack.enter_context(Child("swiss", size, on_new_site=False))
+                maker = stack.enter_context(Field("swiss", size, on_new_site=False))
                 announced = maker.do("announce")
                 if server:
                     server.enter_roster(announced)

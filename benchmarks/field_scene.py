@@ -32,6 +32,14 @@ def open_duels(tournament):
     return Duel.objects.filter(status="active", tournament=tournament)
 
 
+def settle():
+    """What PostgreSQL would soon do by itself, and might otherwise do during a timing."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET statement_timeout = 0")
+            cursor.execute("VACUUM ANALYZE")
+
+
 class Scene:
     """`announced` is the id of a tournament that takes entries, and `playing` that of one under way."""
 
@@ -70,7 +78,7 @@ class Scene:
             store.create(TOURNAMENTS, self.playing, history, timezone.now())
         del history
         gc.enable()
-        self.settle()
+        settle()
 
     def resume(self):
         rulings.resume(tournament_id=self.playing, by=None)
@@ -79,14 +87,7 @@ class Scene:
     def work(self):
         while progress.step(self.playing):
             pass
-        self.settle()
-
-    def settle(self):
-        """What PostgreSQL would soon do by itself, and might otherwise do during a timing."""
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SET statement_timeout = 0")
-                cursor.execute("VACUUM ANALYZE")
+        settle()
 
     def end_a_duel(self):
         """Any open one. Its players stake different sums and leave, so it is seldom a draw."""

@@ -1,11 +1,13 @@
 """What the benchmarks share: a throwaway site, and a report that holds each figure against its target."""
 
+import multiprocessing
 import os
+import pkgutil
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
 
 import django
@@ -37,6 +39,45 @@ def beside(site, name):
     other = type(site)(site.folder / name)
     other.env["DUELS_RATE_LIMITS"] = "on"  # it would inherit this process's setting
     return other
+
+
+class Child:
+    """An object of the class named, in a process of its own, on a new site or else on this process's."""
+
+    def __init__(self, name, *arguments, on_new_site=True):
+        processes = multiprocessing.get_context("spawn")
+        self.pipe, theirs = processes.Pipe()
+        self.process = processes.Process(target=_obey, args=(theirs, name, arguments, on_new_site))
+        self.process.start()
+        theirs.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.pipe.close()
+        self.process.join()
+
+    def begin(self, method, *arguments):
+        self.pipe.send((method, arguments))
+
+    def finish(self):
+        return self.pipe.recv()
+
+    def do(self, method, *arguments):
+        self.begin(method, *arguments)
+        return self.finish()
+
+
+def _obey(pipe, name, arguments, on_new_site):
+    with redirect_stdout(None), new_site() if on_new_site else nullcontext(django.setup()):
+        subject = pkgutil.resolve_name(name)(*arguments)  # imported only now that Django is set up
+        while True:
+            try:
+                method, arguments = pipe.recv()
+            except EOFError:
+                return
+            pipe.send(getattr(subject, method)(*arguments))
 
 
 def timed(work):

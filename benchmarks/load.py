@@ -9,11 +9,33 @@ import msgspec
 import uvloop
 
 
-class Table:
+class Connection:
+    def __init__(self, url):
+        self.address = urlsplit(url)
+
+    async def connect(self):
+        self.reader, self.writer = await asyncio.open_connection(self.address.hostname, self.address.port)
+
+    async def post(self, token, path, body=None):
+        """The answer, which must be a success."""
+        content = msgspec.json.encode(body) if body else b""
+        head = (
+            f"POST /api/v1{path} HTTP/1.1\r\nHost: {self.address.netloc}\r\nAuthorization: Bearer {token}\r\n"
+        )
+        self.writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
+        headers = await self.reader.readuntil(b"\r\n\r\n")
+        length = int(headers.partition(b"content-length: ")[2].partition(b"\r")[0])
+        answer = msgspec.json.decode(await self.reader.readexactly(length))
+        assert headers.startswith(b"HTTP/1.1 20"), answer
+        return answer
+
+
+class Table(Connection):
     """Two players on one connection, who play duel after duel."""
 
     def __init__(self, url, tokens, rng):
-        self.address, self.tokens, self.rng = urlsplit(url), tokens, rng
+        super().__init__(url)
+        self.tokens, self.rng = tokens, rng
         self.requests = self._duels()
         self.answer = None
 
@@ -35,21 +57,10 @@ class Table:
             return {"action": "decline"}
         return {"action": "hit" if hand["plays"][hand["active"]]["total"] < 17 else "stand"}
 
-    async def connect(self):
-        self.reader, self.writer = await asyncio.open_connection(self.address.hostname, self.address.port)
-
     async def send_next(self):
         """Whether it was an action. Opening, joining and starting take time too, but are not counted."""
         token, path, body = self.requests.send(self.answer)
-        content = msgspec.json.encode(body) if body else b""
-        head = (
-            f"POST /api/v1{path} HTTP/1.1\r\nHost: {self.address.netloc}\r\nAuthorization: Bearer {token}\r\n"
-        )
-        self.writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
-        headers = await self.reader.readuntil(b"\r\n\r\n")
-        length = int(headers.partition(b"content-length: ")[2].partition(b"\r")[0])
-        self.answer = msgspec.json.decode(await self.reader.readexactly(length))
-        assert headers.startswith(b"HTTP/1.1 20"), self.answer
+        self.answer = await self.post(token, path, body)
         return body is not None
 
 
