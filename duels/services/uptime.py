@@ -83,7 +83,8 @@ def of_players(since: datetime, now: datetime) -> Uptime:
 
 def of_duel(duel: Duel, now: datetime) -> Uptime:
     """While it is a bot's turn, a gap of the worker's counts too."""
-    found = _read(min((span.since for span in duel.running_clocks if span), default=now), now)
+    clocks = (*duel.running_clocks, duel.closing)
+    found = _read(min((span.since for span in clocks if span), default=now), now)
     web, bots = found["web"], found["bots"]
     may_matter = bots.gaps or bots.leaves_in_doubt(duel, now)
     if may_matter and selectors.bots_turns().filter(duel_id=duel.id).exists():

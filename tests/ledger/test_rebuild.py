@@ -51,6 +51,8 @@ def before(duel, cup, ada, olga):
     """A site with a row in every table, a hidden game and a voided duel."""
     ada.play(ada.open())
     Evening(olga, [Api.of("first"), Api.of("second")]).play_out()
+    arena = Evening(olga, [Api.of("third")], {"format": "arena", "duration_seconds": 3_600})
+    arena["third"].leave(arena["third"].post(f"{arena.path}/play")["id"])
     duelctl("duel", "void", duel, "--reason", "Played by someone else")
     assert all(tables().values())
     return tables()

@@ -193,7 +193,9 @@ def test_a_tournament_cannot_borrow_the_result_of_another_duel(cup, duel):
     record = first_of(cup.id, "duel_recorded")
     edit(record, duel=duel)
     cover_up(cup.id)
-    assert "not played for" in the_fault().problem
+    borrowed, left_open = verify().faults
+    assert "not played for" in borrowed.problem
+    assert json.loads(record.data)["duel"] in left_open.problem
 
 
 def test_a_forged_record_of_a_running_duel_does_not_get_its_first_score_quoted(cup):

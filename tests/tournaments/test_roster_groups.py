@@ -37,9 +37,10 @@ def groups_of(cup):
 
 def test_the_column_fixes_the_groups_however_they_are_written(new, olga):
     cup = new()
-    assert imported(cup, "username, Division \na,3\nb,c\nc,Division 2\nd,GROUP B\ne,1.0\nf,div. 1") == []
+    sheet = "username, Division \nann,3\nben,c\ncat,Division 2\ndan,GROUP B\neve,1.0\nfay,div. 1"
+    assert imported(cup, sheet) == []
     olga.post(f"{cup.path}/start")
-    assert groups_of(cup) == {"a": 3, "b": 3, "c": 2, "d": 2, "e": 1, "f": 1}
+    assert groups_of(cup) == {"ann": 3, "ben": 3, "cat": 2, "dan": 2, "eve": 1, "fay": 1}
 
 
 def test_a_workbook_of_real_names_has_groups_too(new):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import reduce
 from itertools import product
 from random import Random
 
@@ -26,6 +27,7 @@ from tournaments.rules import commands as c
 from tournaments.rules import director, standings
 from tournaments.rules import events as e
 from tournaments.rules import lines as line_rules
+from tournaments.rules.tournament import evolve
 from tournaments.services import entries, progress, setup, writer
 from tournaments.storage import source
 
@@ -72,7 +74,9 @@ class StoredHall(Hall):
 def test_stored_rows_and_memory_decide_the_same_events(format, players, monkeypatch):
     monkeypatch.setattr(backlog, "ROWS_PER_BATCH", 20)
     hall = run(ALL[format], players, Random(f"stored {format} {players}"), StoredHall)
-    assert [TOURNAMENTS.codec.decode(r.type, r.data) for r in store.read_records("t")] == hall.events
+    decode, encode = TOURNAMENTS.codec.decode, TOURNAMENTS.codec.encode
+    assert [(r.type, r.data) for r in store.read_records("t")] == list(map(encode, hall.events))
+    assert reduce(evolve, (decode(r.type, r.data) for r in store.read_records("t")), None) == hall.t
     for projection in TOURNAMENTS.projections:
         assert projection.stored(["t"])["t"] == projection.rows(hall.t)
 

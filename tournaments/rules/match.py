@@ -138,7 +138,8 @@ def evolve(match: Match, event: e.MatchEvent) -> Match:
             return replace(match, duels=(*match.duels, event.duel), open_duel=first, also_open=tuple(others))
         case e.DuelRecorded():
             results = (*match.results, Scored(event.duel, event.scores))
-            in_order = sorted(results, key=lambda result: match.duels.index(result.duel))
+            order = {duel: number for number, duel in enumerate(match.duels)}  # the audit names any other
+            in_order = sorted(results, key=lambda result: order.get(result.duel, len(order)))
             return replace(_without_open(match, event.duel), results=tuple(in_order))
         case e.MatchScheduled():
             return replace(
