@@ -113,7 +113,7 @@ def test_a_league_shows_its_dates_in_the_readers_zone(browsers, olga, picture):
     page.get_by_role("link", name="Back to the tournament").tap()
     for duel in duels:
         others["fay"].play(duel)
-    expect(page.locator(".cross tr", has_text="fay").locator("td").last).to_have_text("1")
+    expect(page.locator(".cross tr", has_text="fay").locator("td")).to_have_text(["", "1", "", ""])
     expect(page.get_by_role("heading", name="Next you meet eve")).to_be_visible()
     picture(page, "league")
     assert_accessible(page)
