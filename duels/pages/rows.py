@@ -1,6 +1,6 @@
 """Duels as the lines of a list."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -32,13 +32,17 @@ def past_duels(player: Player) -> "QuerySet[models.Seat, str]":
     return seats.order_by("-over_at", "-duel_id").values_list("duel_id", flat=True)
 
 
-def rows(duels: Iterable[shapes.Duel], player: str = "") -> list[Row]:
-    return [_row(duel, player) for duel in duels]
+def rows(duels: Iterable[shapes.Duel], player: str = "", titles: Mapping[str, str] = {}) -> list[Row]:
+    """`titles` has the names of their tournaments."""
+    return [_row(duel, player, titles.get(duel.tournament or "") or _kind(duel)) for duel in duels]
 
 
-def _row(duel: shapes.Duel, player: str) -> Row:
+def _kind(duel: shapes.Duel) -> str:
+    return _("Tournament") if duel.tournament else _("Quick duel") if duel.quick else _("Friendly")
+
+
+def _row(duel: shapes.Duel, player: str, kind: str) -> Row:
     others = [name for name in duel.players if name != player]
-    kind = _("Tournament") if duel.tournament else _("Quick duel") if duel.quick else _("Friendly")
     if not duel.result or player not in duel.players:
         return Row(duel, others, kind, _news(duel, player))
     scores = [duel.result.scores[name] for name in (player, *others)]

@@ -87,7 +87,8 @@ def test_a_league_shows_its_dates_in_the_readers_zone(browsers, olga, picture):
         "round_seconds": 7 * 86_400,
     }
     path = create(olga, stage)
-    page, cleo = signed_in(browsers, "cleo", PHONE, reduced_motion="reduce", timezone_id="Asia/Tokyo")
+    abroad = {"timezone_id": "Asia/Tokyo", "locale": "en-GB"}
+    page, cleo = signed_in(browsers, "cleo", PHONE, reduced_motion="reduce", **abroad)
     others = {name: browsers.site.sign_up(name) for name in ("dan", "eve", "fay", "gus", "hal", "ivy", "jo")}
     for api in (cleo, *others.values()):
         api.post(f"{path}/enter")
@@ -97,7 +98,8 @@ def test_a_league_shows_its_dates_in_the_readers_zone(browsers, olga, picture):
     expect(rows).to_have_count(3)
     expect(rows.first).to_contain_text("2 duels to play")
     closes_at = datetime.fromisoformat(cleo.all(f"{path}/matches")[0]["closes_at"])
-    expect(rows.first).to_contain_text(f"{closes_at.astimezone(ZoneInfo('Asia/Tokyo')):%I:%M %p}")
+    expect(rows.first).to_contain_text(f"{closes_at.astimezone(ZoneInfo('Asia/Tokyo')):%H:%M}")
+    expect(page.locator("#turn")).to_contain_text("You have a duel to start by")
     picture(page, "fixtures")
     assert_accessible(page)
     assert_fits(page)
@@ -108,7 +110,10 @@ def test_a_league_shows_its_dates_in_the_readers_zone(browsers, olga, picture):
     page.get_by_role("link", name="Back to the tournament").tap()
     expect(page.locator("#next-step")).to_contain_text("You have 1 duel to start")
     picture(page, "league-next-step")
-    page.locator(".next-duel").tap()
+    page.go_back()
+    expect(next_duel := page.get_by_role("link", name="Next duel of this match")).to_be_visible()
+    expect(page.locator("#turn")).to_be_hidden()
+    next_duel.tap()
     duels.append(start_and_leave(page, cleo))
     page.get_by_role("link", name="Back to the tournament").tap()
     for duel in duels:
@@ -118,3 +123,12 @@ def test_a_league_shows_its_dates_in_the_readers_zone(browsers, olga, picture):
     picture(page, "league")
     assert_accessible(page)
     assert_fits(page)
+
+
+def test_an_arenas_game_that_was_never_started_says_so(browsers, olga):
+    path = create(olga, {"format": "arena", "duration_seconds": 3_600}, start_seconds=1)
+    olga.post(f"{path}/start")
+    page, kim = signed_in(browsers, "kim", PHONE)
+    kim.post(f"{path}/enter")
+    page.goto(f"/duels/{kim.post(f'{path}/play')['id']}")
+    expect(page.locator("#notice")).to_contain_text("It was not started in time")

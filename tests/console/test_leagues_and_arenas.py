@@ -53,7 +53,7 @@ def test_a_full_tournament_takes_entries_onto_its_waiting_list(clock, console, o
 def test_given_divisions_are_previewed_and_listed(console, olga):
     cup = Evening(olga, [], TIERS, start=False)
     file = SimpleUploadedFile("club.csv", b"username,division\nann,B\nbo,A\n")
-    assert "ann is put in group 2." in console.decide(about(cup, "roster"), file=file, create="on")
+    assert "ann is put in division 2." in console.decide(about(cup, "roster"), file=file, create="on")
     assert row_of(console, cup, "ann") == "ann 2 entered Withdraw Disqualify"
 
 
@@ -65,3 +65,20 @@ def test_a_run_that_waits_for_the_last_says_so_and_cannot_be_started(clock, cons
     assert "the last run, which is not over" in console.get(f"{about(league.latest, 'start')}/").text
     schedule = console.get(f"tournaments/schedule/{league.id}/change/").text
     assert ("1 goes up" in schedule, "waits for the last run" in schedule) == (True, True)
+
+
+def test_a_league_holds_up_nothing_and_its_matches_are_extended_whole(clock, console, olga):
+    cup = Evening(olga, 2, {"format": "round_robin", "round_seconds": 86_400, "duels": 2})
+    duels = cup.all("matches")[0]["duels"]
+    assert not console.get("").context["holding_up"]
+    assert console.get(f"{page_of(cup)}/change/").text.count(f"duel {duels[1]}") == 2
+    said = console.decide(f"duels/duel/{duels[0]}/decide/extend", minutes=1_440, whole_match="on")
+    assert said.count("runs until Sun 2027-01-10 19:00 UTC") == 2
+
+
+def test_a_ruling_on_a_finished_season_says_that_the_next_stays_as_it_is(clock, console, olga):
+    season = Ladder(olga, clock, 4, TIERS, promote=1).first
+    season.play_out()
+    review = console.review(about(season, "disqualify"), player="p3")
+    assert "keeps them as they are" in review.said[-1]
+    assert review.confirm().redirect_chain

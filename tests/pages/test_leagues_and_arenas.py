@@ -150,3 +150,26 @@ def test_the_page_says_what_stands_between_a_player_and_a_place(olga, ada, clock
     ada.post(f"{cup.path}/enter", {"entry_code": "sesame"})
     assert (step(ada, cup).kind, step(ada, cup).rank) == ("waiting_check_in", 2)
     assert seen_by(Api.of("cleo"), cup).text.count(">waiting</small>") == 2
+
+
+def test_the_next_season_tells_members_and_those_who_wait_that_they_keep_their_turn(olga, ada, clock):
+    league = Ladder(olga, clock, 3, LEAGUE, max_players=2, waiting_list=True)
+    league.half_hours(1)
+    assert "You keep your turn for the next run" in seen_by(league.first["p3"], league.first).text
+    assert steps(league.latest) == ["returning"] * 3
+    assert seen_by(ada, league.latest).context["next_step"].kind == "enter"
+
+
+def test_whoever_leaves_an_arena_is_not_struck_out(olga, clock):
+    cup = Arena(olga, 2, ARENA)
+    cup["p1"].post(f"{cup.path}/withdraw")
+    page = Client().get(cup.path).text
+    assert ("<small>has left</small>" in page, 'class="out' in page) == (True, False)
+
+
+def test_the_lobby_names_a_duels_tournament_and_no_start_that_is_not_so(olga, clock):
+    cup = Evening(olga, 2, LEAGUE | {"round_seconds": WEEK}, name="Winter", starts_at=in_minutes(90))
+    client = Client()
+    client.force_login(cup["p1"].player)
+    page = client.get("/").text
+    assert ("<small>Winter · your turn" in page, "2027-01-08T20:30" in page) == (True, False)

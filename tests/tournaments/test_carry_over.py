@@ -101,6 +101,31 @@ def test_those_who_return_have_first_call_on_a_place(ladder):
     assert found == [("p1", "entered"), ("p2", "entered"), ("new", "waiting")]
 
 
+@pytest.mark.parametrize(("leaver", "entered", "waiting"), [(None, [], ["p4", "p5"]), ("p2", ["p4"], ["p5"])])
+def test_the_waiting_list_keeps_its_turn_ahead_of_newcomers(ladder, leaver, entered, waiting):
+    league = ladder(6, {"format": "round_robin"}, max_players=3, waiting_list=True)
+    moderation.ban(player=league.first["p6"].player, by=None)
+    league.half_hours(1)
+    for api in (Api.of("new"), league.first["p5"]):
+        api.post(f"{league.latest.path}/enter")
+    if leaver:
+        league.first[leaver].post(f"{league.first.path}/withdraw")
+        work()
+    league.first.play_out()
+    returning = [name for name in ("p1", "p2", "p3") if name != leaver]
+    assert [(entry["player"], entry["status"]) for entry in league.latest.all("entries")] == [
+        *((name, "entered") for name in returning + entered),
+        *((name, "waiting") for name in [*waiting, "new"]),
+    ]
+
+
+def test_someone_who_has_left_is_not_marked_to_go_down(ladder):
+    league = ladder(4, TIERS, promote=1)
+    league.first["p2"].post(f"{league.first.path}/withdraw")
+    moves = {line["player"]: line["moves"] for line in league.first.all("standings")}
+    assert moves == {"p1": None, "p2": None, "p3": "up", "p4": None}
+
+
 def test_a_cancelled_run_loses_nobody(ladder):
     league = ladder(4, TIERS, promote=1)
     league.half_hours(1)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from django.core.management import CommandError
 
 from duels.services import bots
 from tests.helpers import duelctl
@@ -143,3 +144,8 @@ def test_bots_rehearse_it(olga, clock, stage):
             return
         wait(clock, 2)
     pytest.fail("The bots finished no match.")
+
+
+def test_a_schedules_file_is_sent_to_the_right_command(db):
+    with pytest.raises(CommandError, match="duelctl schedule add"):
+        duelctl("tournament", "create", Path(__file__).parents[2] / "docs/examples/weekly-arena.toml")

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from ledger.verify import verify
+from tests.helpers import duelctl
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tournaments.services import rulings
 
@@ -46,6 +47,15 @@ def test_the_deadline_does_not_restart_when_the_first_player_finishes(league, cl
     assert cup.duel(duel)["status"] == "active"
     wait(clock, 1)
     assert (only_match(cup)["winner"], only_match(cup)["decided_by"]) == ("p1", "forfeit")
+
+
+def test_a_whole_match_is_extended_but_not_a_game_under_way(league):
+    cup = league(duels=3)
+    first, *others = only_match(cup)["duels"]
+    cup["p1"].start(first)
+    duelctl("duel", "extend", first, "--match", "--seconds", DAY, "--reason", "Away")
+    assert [cup.duel(duel)["start_by"] for duel in others] == [at(2 * DAY)] * 2
+    assert cup.duel(first)["playing_until"] == at(900)
 
 
 def test_playing_at_the_last_minute_traps_nobody(league, clock):

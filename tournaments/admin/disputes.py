@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib import admin
 
+from duels import selectors
 from duels.admin.decisions import DecisionForm
 from duels.admin.duels import DuelScreens
 from duels.admin.players import AccountDecision, PlayerScreens
@@ -18,15 +19,22 @@ OWN_ACCOUNT = "This is your own account. Ask another operator."
 class Extend(DecisionForm):
     slug, title = "extend", "Extend the clock"
     about = "Adds time to the game that is under way or, between games, to the start window."
-    minutes = forms.IntegerField(min_value=1, max_value=YEAR_SECONDS // 60, initial=5)
+    minutes = forms.IntegerField(
+        min_value=1, max_value=YEAR_SECONDS // 60, initial=5, help_text="A day is 1440."
+    )
 
     @classmethod
     def obstacle(cls, subject: Duel, operator: Player) -> str | None:
         return None if subject.status in ("open", "active") else "This duel is over, so no clock is running."
 
+    def prepare(self) -> None:
+        duel = selectors.state(self.subject.id)
+        if duel.closing and not duel.in_arena:
+            self.fields["whole_match"] = forms.BooleanField(label="For all the match's duels", required=False)
+
     def carry_out(self) -> None:
-        seconds = 60 * self.cleaned_data["minutes"]
-        rulings.extend_window(duel_id=self.subject.id, seconds=seconds, **self.signed)
+        extend = rulings.extend_match if self.cleaned_data.get("whole_match") else rulings.extend_window
+        extend(duel_id=self.subject.id, seconds=60 * self.cleaned_data["minutes"], **self.signed)
 
 
 class Void(DecisionForm):

@@ -17,7 +17,10 @@ from duels.players import accounts
 from duels.players.models import Player
 from duels.shapes import Duel
 from duels.web.paging import Page, page_of
+from ledger import store
+from tournaments import selectors
 from tournaments.models import OpenDuel, Tournament
+from tournaments.projections import TOURNAMENTS
 
 ROWS = 12
 MOST_SORTED = 200
@@ -61,9 +64,15 @@ def _turns(tournament_id: str | None, player: Player | None) -> Iterator[tuple[s
 
 def _candidates(tournament_id: str | None, player: Player | None) -> QuerySet[duel_models.Duel]:
     """A few are quicker to sort. Among many, the index of active duels by age soon comes to enough."""
-    whose = {"tournament": tournament_id} if tournament_id else {}
-    duels = duel_models.Duel.objects.filter(tournament__isnull=False, **whose)
+    whose = {"tournament__in": [tournament_id] if tournament_id else _played_live()}
+    duels = duel_models.Duel.objects.filter(**whose)
     if player:
         return duels.filter(id__in=list(player.seats.filter(over_at=None).values_list("duel_id", flat=True)))
     few = list(OpenDuel.objects.filter(**whose).values_list("duel_id", flat=True)[: MOST_SORTED + 1])
     return duels.filter(id__in=few) if len(few) <= MOST_SORTED else duels.filter(status="active")
+
+
+def _played_live() -> list[str]:
+    """Nobody holds up a league or an arena."""
+    under_way = store.read_states(TOURNAMENTS, selectors.under_way()).values()
+    return [t.id for t in under_way if t.stage.plan.is_live]

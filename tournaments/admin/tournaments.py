@@ -55,7 +55,7 @@ class TournamentAdmin(ConsoleAdmin):
                 "disqualified_winner": selectors.disqualified_winner(t),
                 "in_admin": True,
                 "first_stage": t.definition.stages[0],
-                "is_live": not (t.stages and (t.stage.plan.round_seconds or t.stage.plan.is_arena)),
+                "is_live": not t.stages or t.stage.plan.is_live,
                 "is_league": all(plan.round_seconds for plan in t.definition.stages),
             }
 

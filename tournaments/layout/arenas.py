@@ -37,4 +37,5 @@ def laid_out(view: View, stage: Stage, title: str) -> StageLayout:
     )
     duels = [Round(_("Latest duels"), cards, is_over=False, is_in_play=True)] if cards else []
     part = tables.table_alone(view, stage, None)
-    return StageLayout(title, anchor, [replace(part, rounds=duels, is_paged=True, anchor="latest-duels")])
+    part = replace(part, rounds=duels, is_paged=True, anchor="latest-duels")
+    return StageLayout(title, anchor, [part], is_arena=True)

@@ -58,3 +58,4 @@ class StageLayout(Struct):
     parts: list[Part]
     links: list[Link] = []
     groups: Page[int] | None = None
+    is_arena: bool = False

@@ -141,7 +141,7 @@ def _conditions(definition: Definition) -> Iterator[str]:
     if definition.max_rating is not None:
         yield _("You need a rating of at most %(rating)s.") % {"rating": definition.max_rating}
     if definition.waiting_list:
-        yield _("Once it is full there is a waiting list, which moves up in order.")
+        yield _("Once it is full there is a waiting list, which moves up in order until the start.")
 
 
 def _next_season(t: Tournament) -> Iterator[str]:

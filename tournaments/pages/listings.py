@@ -26,6 +26,12 @@ class Listing(Struct):
         return why_cancelled(self.tournament)
 
     @property
+    def began_early(self) -> bool:
+        """An operator started it, so the planned time would mislead."""
+        t = self.tournament
+        return t.status not in ("open", "cancelled") and t.starts_at is not None and t.starts_at > clock.now()
+
+    @property
     def may_check_in(self) -> bool:
         return self.check_in_from is not None and self.check_in_from <= clock.now()
 

@@ -64,7 +64,9 @@ def _own_duels(player: Player, me: shapes.Me) -> dict[str, list[str]]:
 def _rows(ids: Mapping[str, list[str]], username: str) -> dict[str, list[Row]]:
     """The duels of all the lists are read together."""
     shown = {duel.id: duel for duel in duel_selectors.duels([id for part in ids.values() for id in part])}
-    return {name: rows((shown[id] for id in part), username) for name, part in ids.items()}
+    events = models.Tournament.objects.filter(id__in={duel.tournament for duel in shown.values()} - {None})
+    titles = dict(events.values_list("id", "name"))
+    return {name: rows((shown[id] for id in part), username, titles) for name, part in ids.items()}
 
 
 def _tournaments(entered: Sequence[str]) -> list[models.Tournament]:

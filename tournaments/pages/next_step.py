@@ -13,7 +13,7 @@ from duels.rules.refusals import Refusal
 from duels.shapes import Duel
 from ledger import clock
 from tournaments import selectors, shapes
-from tournaments.rules import conditions, seating
+from tournaments.rules import conditions, seating, waiting_list
 from tournaments.rules.entries import takes_entries
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Tournament
@@ -35,6 +35,7 @@ Kind = Literal[
     "out",
     "placed",
     "queue",
+    "returning",
     "wrong_rating",
     "waiting_list",
     "waiting_check_in",
@@ -44,7 +45,7 @@ Kind = Literal[
     "arena_done",
     "arena_ended",
 ]
-OUTSIDE = ("none", "enter", "full", "queue", "wrong_rating", "by_organisers", "out", "placed")
+OUTSIDE = ("none", "enter", "full", "queue", "returning", "wrong_rating", "by_organisers", "out", "placed")
 
 
 class NextStep(Struct):
@@ -114,6 +115,8 @@ def _outside(t: Tournament, player: Player | None, left: str) -> NextStep:
     if not takes_entries(t) or left == "disqualified":
         return NextStep("out" if left else "none", left=left)
     until = t.definition.starts_at if t.status == "open" else t.stage.ends_at
+    if player and not left and t.awaits_roster and _is_in_last_run(t, player.pk):
+        return NextStep("returning", until)
     was_admitted = left in ("dropped", "waiting")
     if t.definition.entry == "staff" and not was_admitted:
         return NextStep(
@@ -129,6 +132,12 @@ def _outside(t: Tournament, player: Player | None, left: str) -> NextStep:
     else:
         kind = "queue" if t.status == "open" and t.definition.waiting_list else "full"
     return NextStep(kind, until, left=left, needs_code=bool(t.definition.entry_code) and not is_exempt)
+
+
+def _is_in_last_run(t: Tournament, player: int) -> bool:
+    assert t.follows
+    with selectors.opened(t.follows) as last:
+        return last.is_in(player) or waiting_list.is_on_it(last, player)
 
 
 def _has_the_rating(t: Tournament, player: Player) -> bool:

@@ -75,6 +75,7 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
             "is_projected": is_projected,
             "arena_ends_at": t.stage.ends_at if t.is_under_way and t.stage.arena == "open" else None,
             "is_arena": bool(t.stages) and t.stage.plan.is_arena,
+            "is_a_season": t.is_a_season,
             "is_league": any(plan.round_seconds for plan in t.definition.stages),
             "next_step": None if is_projected else next_step(t, reader),
             "withdrawal": withdrawal_question(t),

@@ -31,6 +31,7 @@ class CarryOver(Command, frozen=True):
 
     source: str | None
     divisions: tuple[tuple[PlayerId, ...], ...]
+    waiting: tuple[PlayerId, ...] = ()
 
 
 class CheckIn(Command, frozen=True):

@@ -87,6 +87,11 @@ class StagePlan(Struct, frozen=True):
         return self.format_rules.is_arena
 
     @property
+    def is_live(self) -> bool:
+        """Its players wait for each other, as they do in neither a league nor an arena."""
+        return not self.round_seconds and not self.is_arena
+
+    @property
     def has_tiers(self) -> bool:
         return self.grouping == "tiers"
 

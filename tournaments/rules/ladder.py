@@ -7,7 +7,7 @@ from typing import Literal
 
 from duels.rules.events import Note, PlayerId
 from tournaments.rules import commands as c
-from tournaments.rules import entries, indexes, keyed, standings
+from tournaments.rules import entries, indexes, keyed, standings, waiting_list
 from tournaments.rules import events as e
 from tournaments.rules.desk import Desk
 from tournaments.rules.state import Tournament
@@ -70,21 +70,26 @@ def _stays(t: Tournament, player: PlayerId) -> bool:
 
 
 def carry_over(desk: Desk, command: c.CarryOver) -> None:
-    """Those who return come before any newcomer, in seed and for a place."""
+    """Places go to those who return, then to the last run's waiting list, and then to newcomers."""
     t = desk.state
     if t.status != "open" or not t.awaits_roster:
         return
     group_of = {p: number for number, players in enumerate(command.divisions, start=1) for p in players}
-    keyed.load(t.entries, group_of)
-    wanted = (p for p in group_of if p not in t.entries or t.entries[p].status in ("entered", "waiting"))
-    seeds = {player: seed for seed, player in enumerate(islice(wanted, t.definition.capacity), start=1)}
-    newcomers = [player for player in t.field if player not in seeds]
+    claims = dict.fromkeys((*group_of, *command.waiting, *t.field, *waiting_list.players(t)))
+    keyed.load(t.entries, claims)
+    queue = [p for p in claims if p not in t.entries or t.entries[p].status in ("entered", "waiting")]
+    placed, left_over = queue[: t.definition.capacity], queue[t.definition.capacity :]
     desk.emit(e.RosterCarriedOver(command.source))
-    desk.emit(*(e.PlayerWaitlisted(p, None) for p in newcomers[t.definition.capacity - len(seeds) :]))
-    desk.emit(*(e.PlayerEntered(player, None) for player in seeds if not t.is_in(player)))
+    desk.emit(*(e.PlayerWaitlisted(player, None) for player in left_over))
+    desk.emit(*(_given_a_place(t, player) for player in placed if not t.is_in(player)))
+    seeds = {player: seed for seed, player in enumerate(placed, start=1) if player in group_of}
     entries.give_seeds(desk, seeds, CARRIED_OVER)
     if t.definition.stages[0].has_tiers and len(command.divisions) > 1:
         entries.give_groups(desk, {p: group_of[p] for p in seeds if not t.entries[p].group}, CARRIED_OVER)
     opens_at = t.definition.check_in_opens_at
     if opens_at and opens_at < desk.now:  # they could not check in until now
         desk.emit(e.StartPostponed(desk.now + timedelta(minutes=t.definition.check_in_minutes or 0)))
+
+
+def _given_a_place(t: Tournament, player: PlayerId) -> e.Event:
+    return e.PlayerMovedUp(player) if waiting_list.is_on_it(t, player) else e.PlayerEntered(player, None)

@@ -21,7 +21,7 @@ def parse(given: object) -> Definition:
     if fields.has("check_in_minutes") and not fields.has("starts_at"):
         fields.refuse("check_in_minutes", "Needs starts_at: check-in opens this long before it.")
     if fields.values.get("min_rating", 0) > fields.values.get("max_rating", RATINGS[1]):
-        fields.refuse("max_rating", "Must be at least min_rating.")
+        fields.refuse("max_rating", "Must not be below the lowest rating, min_rating.")
     rules = _rules(fields.given["rules"], errors) if fields.has("rules") else {}
     stages = _stages(fields, errors)
     if errors:

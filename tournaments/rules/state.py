@@ -126,7 +126,7 @@ class Tournament(Struct):
     waiting: int = 0  # on the waiting list
     follows: str | None = None  # the run of its schedule whose players it takes over
     awaits_roster: bool = False
-    promote: int | None = None  # None unless its players are carried over in turn
+    promote: int | None = None
 
     def copy(self) -> "Tournament":
         """The collections' values are frozen, so they are shared."""
@@ -141,6 +141,11 @@ class Tournament(Struct):
     @property
     def is_under_way(self) -> bool:
         return self.status in UNDER_WAY
+
+    @property
+    def is_a_season(self) -> bool:
+        """Its schedule carries its players over to the next run."""
+        return self.promote is not None
 
     @property
     def stage(self) -> Stage:

@@ -87,7 +87,6 @@ _ENTRY_STATUS_AFTER: dict[type[e.Event], EntryStatus] = {
     e.PlayerReinstated: "entered",
     e.PlayerPutBack: "entered",
     e.PlayerMovedUp: "entered",
-    e.PlayerWaitlisted: "waiting",
 }
 
 
@@ -95,8 +94,8 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
     match event:
         case e.PlayerEntered():
             _enter(t, event.player)
-        case e.PlayerWaitlisted() if not t.is_in(event.player):  # whoever gives up a place keeps their turn
-            _put_at_the_back(t, event.player, "waiting")
+        case e.PlayerWaitlisted():
+            _put_on_waiting_list(t, event.player)
         case e.PlayerGrouped():
             t.entries[event.player] = replace(t.entries[event.player], group=event.group)
         case e.PlayerSeeded():
@@ -111,7 +110,6 @@ def _evolve_entries(t: Tournament, event: e.Event) -> bool:
             | e.PlayerReinstated(player)
             | e.PlayerPutBack(player)
             | e.PlayerMovedUp(player)
-            | e.PlayerWaitlisted(player)
         ):
             status = _ENTRY_STATUS_AFTER[type(event)]
             _count_entry(t, player, status)
@@ -133,6 +131,14 @@ def _put_at_the_back(t: Tournament, player: PlayerId, status: EntryStatus) -> No
     t.entries_made += 1
     t.entries.pop(player, None)
     t.entries[player] = Entry(status, position=t.entries_made)
+
+
+def _put_on_waiting_list(t: Tournament, player: PlayerId) -> None:
+    """Someone who only makes room for the last run's players keeps their check-in, seed and group."""
+    old = t.entries.get(player)
+    _put_at_the_back(t, player, "waiting")
+    if old and old.status in ("entered", "waiting"):
+        t.entries[player] = replace(old, status="waiting", position=t.entries_made)
 
 
 def _enter(t: Tournament, player: PlayerId) -> None:

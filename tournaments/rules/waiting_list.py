@@ -14,6 +14,10 @@ def is_on_it(t: Tournament, player: PlayerId) -> bool:
     return entry is not None and entry.status == "waiting"
 
 
+def players(t: Tournament) -> list[PlayerId]:
+    return list(keyed.find(t.entries, indexes.ENTRIES_BY_STATUS, "waiting"))
+
+
 def move_up(desk: Desk, *, only_checked_in: bool = False) -> None:
     """Into every free place. Once the tournament has started, a place stays its player's."""
     t = desk.state

@@ -203,7 +203,7 @@ def standings(
     lines = _lines(t, stage, part, player, group)
     keyed.load(t.entries, (line.player for _, line in lines))
     names = accounts.usernames(line.player for _, line in lines)
-    moves = _moves(t, [line.player for _, line in lines])
+    moves = _moves(t, [line.player for _, line in lines if t.is_in(line.player)])
     return [
         shapes.Standing(
             rank=line.rank,

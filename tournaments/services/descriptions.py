@@ -21,13 +21,13 @@ MAX_QUOTED = 200
 
 def lasting(seconds: int) -> str:
     """
-    >>> lasting(604_800), lasting(5_400), lasting(20)
-    ('7 days', '1 h 30 min', '20 s')
+    >>> lasting(604_800), lasting(5_400), lasting(70)
+    ('7 days', '1 h 30 min', '70 s')
     """
     days, rest = divmod(seconds, DAY_SECONDS)
     if days > 1 and not rest:
         return f"{days:,} days"
-    return f"{seconds} s" if 0 < seconds < 60 else wording.duration(seconds)
+    return f"{seconds} s" if seconds < 600 and seconds % 60 else wording.duration(seconds)
 
 
 def described(definition: Definition) -> list[str]:
@@ -44,7 +44,7 @@ def _conditions(definition: Definition) -> Iterator[str]:
     if definition.max_rating is not None:
         yield f"Players who enter themselves need a rating of at most {definition.max_rating}."
     if definition.waiting_list:
-        yield "Once it is full, entries go on a waiting list."
+        yield "Until the start, entries go on a waiting list once it is full."
 
 
 def carrying_over(timetable: Timetable) -> list[str]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from duels import wording
 from duels.logbook import references
 from duels.players import mentions
 from tournaments.rules import events as e
@@ -15,11 +14,15 @@ from tournaments.rules.tournament import Tournament, evolve
 from tournaments.services import descriptions
 
 MAX_NAMED = 600  # players, for each type of event. The ledger has them all
+NEXT_RUN_STAYS = (
+    "If the next run has already taken its players from this one, it keeps them as they are. "
+    "Until it starts, you can withdraw a player there, or move them with a roster."
+)
 
 
 def sentences(before: Tournament, events: Sequence[e.Event], after: Tournament) -> list[str]:
     """It folds the events into `before`, so give it a copy."""
-    narrator = _Narrator(before, after)
+    narrator, was_handed_on = _Narrator(before, after), before.status == "finished" and before.is_a_season
     said: list[str] = []
     named: Counter[type] = Counter()
     untold = 0
@@ -31,6 +34,8 @@ def sentences(before: Tournament, events: Sequence[e.Event], after: Tournament) 
             else:
                 untold += 1
         evolve(before, event)
+    if was_handed_on and said:
+        said.append(NEXT_RUN_STAYS)
     return said + ([f"More changes like these, not listed: {untold:,}."] if untold else [])
 
 
@@ -62,6 +67,9 @@ class _Narrator:
 
     def __init__(self, t: Tournament, after: Tournament) -> None:
         self.t, self.after = t, after
+
+    def group_word(self, stage: int) -> str:
+        return "division" if self.t.definition.stages[stage - 1].has_tiers else "group"
 
     def tell(self, event: e.Event) -> Iterator[str]:
         if isinstance(event, e.MatchMade):
@@ -121,7 +129,7 @@ class _Narrator:
             case e.PlayerMovedUp():
                 yield f"{_who(event.player)} moves up from the waiting list."
             case e.PlayerGrouped():
-                yield f"{_who(event.player)} is put in group {event.group}."
+                yield f"{_who(event.player)} is put in {self.group_word(1)} {event.group}."
             case e.PlayerCheckedIn():
                 yield f"{_who(event.player)} is checked in."
             case e.PlayerSeeded():
@@ -198,11 +206,11 @@ class _Narrator:
             case e.StageOpened():
                 yield f"Stage {event.stage} opens, with {len(event.seeds):,} players."
                 for number, group in enumerate(event.groups, start=1):
-                    yield f"Group {number}: {', '.join(map(_who, group))}."
+                    yield f"{self.group_word(event.stage).title()} {number}: {', '.join(map(_who, group))}."
             case e.StageTimed() if seconds := t.stage.plan.round_seconds:
-                yield f"Each of its {t.stage.rounds} rounds lasts {wording.duration(seconds)}."
+                yield f"Each of its {t.stage.rounds} rounds lasts {descriptions.lasting(seconds)}."
             case e.StageTimed() if seconds := t.stage.plan.duration_seconds:
-                yield f"It lasts {wording.duration(seconds)}."
+                yield f"It lasts {descriptions.lasting(seconds)}."
             case e.StageReranked():
                 yield f"Stage {event.stage} stays closed, and its table is ranked again."
             case e.StageReseeded():

@@ -10,7 +10,7 @@ from duels.models import Outage
 from duels.players.models import Player, id_of
 from duels.rules import commands as duel_commands
 from duels.rules.duel import Duel
-from duels.rules.refusals import Invalid
+from duels.rules.refusals import Invalid, Refusal
 from duels.rules.span import Span
 from duels.services import writer as duel_writer
 from duels.services.operated import OperatedDuel
@@ -54,6 +54,23 @@ def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str)
         if tournament_id := duel.state.tournament:
             op.concerns(entrants_of(tournament_id))
         duel.run(duel_commands.Extend(seconds, op.note))
+
+
+def extend_match(*, duel_id: str, seconds: int, by: Player | None, reason: str) -> None:
+    """The start window of each open duel in this duel's match. A game under way keeps its clock."""
+    tournament_id = duel_selectors.state(duel_id).tournament
+    if not tournament_id:
+        raise Refusal("wrong_status", "This duel is no part of a match.")
+    with operating(tournament_id, "Extend a match", by, reason, needs_reason=True) as tournament:
+        op, matches = tournament.op, tournament.state.matches_given([duel_id])
+        duels = [OperatedDuel(op, id) for match in matches for id in sorted(match.open_duels)]
+        if not any(duel.state.start_window for duel in duels):
+            raise Refusal("wrong_status", "No duel of this match is waiting for a player to start.")
+        for duel in duels:
+            if duel.state.start_window:
+                duel.run(duel_commands.Extend(seconds, op.note))
+            elif duel.state.running_game:
+                op.say(f"A game of {references.to('duel', duel.state.id)} is under way, so it gets no time.")
 
 
 def pause(*, tournament_id: str, by: Player | None, reason: str = "") -> None:

@@ -5,7 +5,7 @@ from duels.players.queries import among
 from ledger import store
 from tournaments import selectors
 from tournaments.projections import TOURNAMENTS
-from tournaments.rules import commands, ladder
+from tournaments.rules import commands, ladder, waiting_list
 from tournaments.rules.tournament import UNFINISHED, Tournament
 
 
@@ -21,6 +21,9 @@ def carrying_over(t: Tournament) -> commands.CarryOver | None:
         source = last.follows
     assert source  # only a run that follows another awaits a roster
     last = selectors.state(source)
-    closed = Player.objects.filter(id__in=among(last.field), is_active=False).values_list("id", flat=True)
+    waiting = waiting_list.players(last)
+    accounts = Player.objects.filter(id__in=among([*last.field, *waiting]), is_active=False)
+    closed = set(accounts.values_list("id", flat=True))
     promote = (t.promote if last.promote is None else last.promote) or 0  # as its own table showed
-    return commands.CarryOver(source, tuple(map(tuple, ladder.next_divisions(last, promote, list(closed)))))
+    divisions = tuple(map(tuple, ladder.next_divisions(last, promote, list(closed))))
+    return commands.CarryOver(source, divisions, tuple(p for p in waiting if p not in closed))

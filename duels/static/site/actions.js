@@ -24,6 +24,7 @@ async function postPatiently(path, body, triesLeft = TRIES) {
 
 async function act({ path, body, opensDuel }) {
   setBusy(true);
+  showProblem(null);
   try {
     const answer = await (opensDuel ? post(path, body) : postPatiently(path, body));
     if (opensDuel) return location.assign(`/duels/${answer.id}`);

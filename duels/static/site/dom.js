@@ -26,12 +26,15 @@ export const number = (value) => value.toLocaleString(language, { useGrouping: "
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 
-// Writes each <time datetime="…"> in the reader's own zone.
+// In the reader's own zone, and as their country writes it if the page is in their language.
+export function localTime(time) {
+  const style = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+  const moment = new Date(time);
+  if (moment.getFullYear() !== new Date().getFullYear()) style.year = "numeric";
+  const regional = navigator.languages.find((tag) => tag.length === 5 && tag.startsWith(`${language}-`));
+  return moment.toLocaleString(regional ?? language, style);
+}
+
 export function showLocalTimes(within = document) {
-  for (const time of $$("time[datetime]", within)) {
-    const style = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-    const moment = new Date(time.dateTime);
-    if (moment.getFullYear() !== new Date().getFullYear()) style.year = "numeric";
-    time.textContent = moment.toLocaleString(language, style);
-  }
+  for (const time of $$("time[datetime]", within)) time.textContent = localTime(time.dateTime);
 }

@@ -55,7 +55,7 @@ function waiting(scene, actions) {
   return [
     ...progress(scene),
     line(isNext && gettext("You are next. Keep this page open, and it will call you.")),
-    row(isNext && mayAskToNotify() && button(gettext("Notify me"), ask), nextGame(duel, actions), !isNext && wayOut(duel)),
+    row(isNext && mayAskToNotify() && button(gettext("Notify me"), ask), nextGame(scene, actions), !isNext && wayOut(duel)),
     scene.games.every((game) => game.first) && invitation(duel),
     ...address(duel),
   ];

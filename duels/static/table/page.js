@@ -9,6 +9,7 @@ import { showAftermath } from "./aftermath.js";
 import { Controls } from "./controls.js";
 import "./double-press.js";
 import * as felt from "./felt.js";
+import { otherDuelsOfMatch } from "./match.js";
 import { showNotice } from "./notice.js";
 import { backlog, enqueue } from "./queue.js";
 import { isReplaying, startReplay } from "./replay.js";
@@ -20,6 +21,7 @@ const id = $("#room").dataset.duel;
 const games = new Map();
 const controls = new Controls(onGame);
 let duel, isReleased;
+let [others, toStart] = [[], {}];
 
 const actions = {
   start: (seed) => post(`/duels/${id}/start`, { client_seed: seed }).then(onGame),
@@ -41,6 +43,7 @@ function toTheArena(problem) {
 }
 
 function onDuel(latest) {
+  if (!duel) otherDuelsOfMatch(latest).then((ids) => (others = ids).length && redraw());
   duel = latest;
   return redraw();
 }
@@ -53,15 +56,17 @@ function onGame(game) {
   return redraw();
 }
 
-function onMe({ released }) {
+function onMe({ released, start_by: startBy }) {
   isReleased = released.includes(id);
+  toStart = startBy;
   redraw();
 }
 
 // Resolves once the present state is on the screen.
 function redraw({ isPaced = true } = {}) {
   const scene = duel && sceneOf(duel, games, isReleased);
-  return scene && enqueue(() => draw(scene, isPaced && backlog() <= MAX_BACKLOG));
+  const nextInMatch = others.find((other) => other in toStart);
+  return scene && enqueue(() => draw({ ...scene, nextInMatch }, isPaced && backlog() <= MAX_BACKLOG));
 }
 
 // Nothing else changes until the cards have landed, so the page never tells of a card that it has not shown.

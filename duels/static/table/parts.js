@@ -29,7 +29,10 @@ export function wayOut({ tournament }, kind) {
   return tournament ? link(gettext("Back to the tournament"), `/tournaments/${tournament}`, kind) : link(gettext("Lobby"), "/");
 }
 
-export const nextGame = (duel, actions) => duel.arena && duel.players.includes(me) && button(gettext("Next game"), actions.next, "primary");
+export function nextGame({ duel, nextInMatch }, actions) {
+  if (nextInMatch) return link(gettext("Next duel of this match"), `/duels/${nextInMatch}`, "primary");
+  return duel.arena && duel.players.includes(me) && button(gettext("Next game"), actions.next, "primary");
+}
 
 // Drawing the same again would lose the focus and a click under way, and a screen reader would repeat it.
 export function update(box, parts) {

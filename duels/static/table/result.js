@@ -6,9 +6,10 @@ import { button, heading, line, link, nextGame, row, wayOut } from "./parts.js";
 // The server's own reasons for a void. An operator's are shown as they were typed.
 const translated = new Map(JSON.parse($("#reasons").textContent));
 
-export function result({ duel, games }, actions) {
+export function result(scene, actions) {
+  const { duel, games } = scene;
   const mayRematch = duel.players.includes(me) && duel.players.length === 2 && !duel.arena;
-  const next = nextGame(duel, actions);
+  const next = nextGame(scene, actions);
   const noShows = duel.players.filter((player) => duel.games[player] === "no_show");
   return [
     heading(verdict(duel)),
@@ -35,7 +36,8 @@ function verdict({ result, cancellation }) {
   return Object.values(result.scores).includes(null) ? gettext("Nobody turned up") : gettext("A draw");
 }
 
-function whyCancelled({ cancellation: { cause, reason }, players: [name] }) {
+function whyCancelled({ cancellation: { cause, reason }, players: [name], arena, first }) {
+  if (cause === "expired" && arena) return first ? gettext("Nobody answered this game in time, so it counts for nothing.") : gettext("It was not started in time, so it counts for nothing.");
   if (cause === "opener") return fill(gettext("%(name)s closed it before anyone joined."), { name });
   if (cause === "expired") return gettext("Nobody took the second seat in time.");
   return reason ? fill(gettext("It does not count. Reason: %(reason)s"), { reason: translated.get(reason) ?? reason }) : gettext("It does not count.");

@@ -26,6 +26,7 @@ class Command(DuelsCommand):
         add_cascade(void)
         extend = self.verb_on_one("duel", self.extend, "--seconds 300 --reason 'Flat battery'")
         extend.add_argument("--seconds", type=int, required=True, metavar="N")
+        extend.add_argument("--match", action="store_true", help="the start window of all its match's duels")
         add_reason(extend, required=True)
 
     def show_(self, *, id: str, **_: Any) -> None:
@@ -47,9 +48,10 @@ class Command(DuelsCommand):
         rulings.void_duel(duel_id=id, by=None, reason=reason, cascade=cascade)
         self.show(selectors.shown(selectors.state(id)), f"Voided duel {id}.")
 
-    def extend(self, *, id: str, seconds: int, reason: str, **_: Any) -> None:
+    def extend(self, *, id: str, seconds: int, reason: str, match: bool, **_: Any) -> None:
         """Add time to the game that is under way or, between games, to the start window."""
-        rulings.extend_window(duel_id=id, seconds=seconds, by=None, reason=reason)
+        extend = rulings.extend_match if match else rulings.extend_window
+        extend(duel_id=id, seconds=seconds, by=None, reason=reason)
         duel = selectors.shown(selectors.state(id))
         if duel.playing_until:
             self.show(duel, f"Extended. The game runs until {wording.when(duel.playing_until)}.")

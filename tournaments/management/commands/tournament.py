@@ -100,6 +100,8 @@ class Command(DuelsCommand):
     def create(self, *, file: Path, **_: Any) -> None:
         """Create one from a JSON or TOML definition."""
         with definition(file) as fields:
+            if isinstance(fields, dict) and "tournament" in fields:
+                raise CommandError(f"{file.name} is a schedule. Add it with `duelctl schedule add`.")
             self.report(setup.create(fields=fields, by=None))
 
     def edit(self, *, id: str, file: Path, **_: Any) -> None:
