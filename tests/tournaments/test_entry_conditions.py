@@ -130,7 +130,7 @@ def test_later_fields_are_an_event_of_their_own_and_survive_an_edit(olga):
         ({"stages": [SWISS | {"round_seconds": 60, "break_seconds": 5}]}, "Remove one of them"),
         ({"stages": [SWISS | {"grouping": "tiers"}]}, "Only a round_robin stage"),
         ({"stages": [KNOCKOUT | {"final_duels": 3, "advance": 2}, SWISS]}, "stops before its final"),
-        ({"min_rating": 1_600, "max_rating": 1_500}, "at least min_rating"),
+        ({"min_rating": 1_600, "max_rating": 1_500}, "below the lowest rating"),
         ({"description": "x" * 2_001}, "at most 2,000"),
         ({"description": "\x1b[2J"}, "plain text"),
         ({"timezone": "Mars/Olympus"}, "a zone such as"),
