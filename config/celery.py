@@ -16,6 +16,8 @@ TICKS = {
     "duels.tasks.play_bots": ("bots", 0.5),
     "tournaments.tasks.move_on": ("tournaments", 0.5),
     "tournaments.tasks.run_schedules": ("tournaments", 1.0),
+    "tournaments.tasks.send_webhooks": ("outbox", 0.5),
+    "tournaments.tasks.send_messages": ("outbox", 0.5),
 }
 QUEUES = sorted({queue for queue, _ in TICKS.values()})
 BROKER_TIMEOUT_SECONDS = 5

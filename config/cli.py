@@ -21,6 +21,8 @@ usage: duelctl COMMAND [options]
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one
   outage      list, declare and withdraw outages
+  webhook     send the site's feed to other servers
+  chat        announce tournaments on Discord, Slack, Telegram, Matrix and more
   log         print what operators have done
   ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
   backup      save the whole site to one file, even while it runs

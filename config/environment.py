@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -16,6 +17,7 @@ from duels.rules.settings import YEAR_SECONDS
 DEFAULT_PORT = 8000
 SERVED_URL_FILE = "address"
 _CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
+_MAIL_PORTS = {"smtp+tls": 587, "smtp+ssl": 465, "smtp": 25, "smtps": 587}
 _POSTGRES_OPTIONS = {
     "connect_timeout": 3,
     # A database whose machine is gone closes nothing, and TCP's own patience lasts up to two hours.
@@ -145,3 +147,20 @@ def broker_url() -> str:
     if options["ssl_cert_reqs"] not in ("none", "CERT_NONE"):
         options.setdefault("ssl_check_hostname", "true")
     return parts._replace(query=urlencode(options)).geturl()
+
+
+def mail() -> dict[str, Any]:
+    """Django's EMAIL_ settings."""
+    if not (given := url("EMAIL_URL", *_MAIL_PORTS)):
+        return {}
+    config: dict[str, Any] = environ.Env.email_url_config(given)
+    if not config["EMAIL_HOST"]:
+        raise ImproperlyConfigured("EMAIL_URL must name a host, as in smtp+tls://name:password@example.org.")
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or _MAIL_PORTS[urlsplit(given).scheme]}
+
+
+def sender(site: str) -> str:
+    value = text("DUELS_EMAIL_FROM", f"duels@{host_of(site)}")
+    if "@" not in parseaddr(value)[1] or not value.isprintable():
+        raise ImproperlyConfigured(f"DUELS_EMAIL_FROM must be an email address, not {value!r}.")
+    return value

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from django.db import InterfaceError, OperationalError
 
-_PASSWORD_LINK = re.compile(r"/password/\S+")
+_SECRET_LINK = re.compile(r"/(password|confirm|unsubscribe)/\S+")
 # These speak of the machine or the code. Any other may quote a row, a request or a hidden game.
 _QUOTABLE = (OperationalError, InterfaceError, OSError, ImportError, NameError, RecursionError)
 
@@ -26,7 +26,7 @@ class RedactingFormatter(logging.Formatter):
         for error in reversed(errors):
             frames = "".join(traceback.format_tb(error.__traceback__))
             lines.append(f"Traceback (most recent call last):\n{frames}{_summary(error)}")
-        return _PASSWORD_LINK.sub("/password/...", "\n".join(lines))
+        return _SECRET_LINK.sub(r"/\1/...", "\n".join(lines))
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -11,8 +11,8 @@ from config import errors
 from config.proxies import Handler
 from duels.players.limits import TooMany
 from duels.rules.refusals import Invalid
+from duels.rules.span import is_zone
 from duels.web import problems, throttles
-from tournaments.rules.schedule import is_zone
 
 ROUTE = "duels.route"  # where in the WSGI environ `config.asgi` leaves it; no header can have this name
 HEALTH_PATHS = ("/healthz", "/readyz")

@@ -48,6 +48,14 @@ PROXIES = env.number("DUELS_PROXIES", 0, least=0, most=10)
 MAX_BODY_BYTES = 64 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * MAX_BODY_BYTES  # for the fields that come with a roster
 
+# Sending
+
+WEBHOOKS_PRIVATE = env.choice("DUELS_WEBHOOKS_PRIVATE", "off", "on") == "on"
+SENDS_MAIL = bool(env.text("EMAIL_URL"))
+vars().update(env.mail())
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.sender(PUBLIC_URL)
+
 # Django
 
 DEBUG = False
@@ -67,6 +75,7 @@ INSTALLED_APPS = [
     "duels.players",
     "duels.logbook",
     "ledger",
+    "ledger.outbox",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -130,6 +139,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},  # a refused request is no news
+        "apprise": {"level": "CRITICAL"},  # its warnings can quote a chat's secret URL
         **{app: {"level": "INFO"} for app in ("config", "tournaments", "duels")},
     },
 }

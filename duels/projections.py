@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.dispatch import Signal
 
-from duels import models, tallies
+from duels import models, news, tallies
 from duels.rules import events
 from duels.rules.audit import audit
 from duels.rules.duel import Duel, evolve
@@ -95,4 +95,5 @@ DUELS = Kind(
     audit=audit,
     totals=Totals(tallies.check, tallies.rebuild),
     version=2,
+    news_of=news.news_of,
 )

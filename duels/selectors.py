@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 
 from duels import models, shapes, visibility
-from duels.players import accounts, mentions
+from duels.players import accounts, addresses, contacts, mentions, push
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.duel import Duel
@@ -180,3 +180,16 @@ def pulses() -> dict[str, datetime]:
 
 def last_sweep() -> datetime | None:
     return models.Heartbeat.objects.values_list("at", flat=True).first()
+
+
+def notifications(player: Player) -> shapes.Notifications:
+    contact = contacts.of(player)
+    return shapes.Notifications(
+        by_push=contact.by_push,
+        by_email=contact.by_email,
+        language=contact.language,
+        timezone=contact.timezone,
+        email=addresses.status(contact),
+        push_key=push.public_key(),
+        subscriptions=push.ids_of(player),
+    )

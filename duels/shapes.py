@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from duels.players import addresses
+from duels.players.models import Topic
 from duels.rules.card import Card
 from duels.rules.duel import InvitationStatus, SeatStatus, Status
 from duels.rules.events import Action, End, Outcome
@@ -231,3 +233,18 @@ class Problem(Struct, omit_defaults=True):
     detail: str
     errors: dict[str, list[str]] | None = None
     game: Game | None = None
+
+
+class Notifications(Struct):
+    """What I am told of, and how. `email` is `unavailable` on a server that sends none.
+
+    `push_key` is the `applicationServerKey` to subscribe with. `subscriptions` has the ids of mine.
+    """
+
+    by_push: list[Topic]
+    by_email: list[Topic]
+    language: str
+    timezone: str
+    email: addresses.Status
+    push_key: str
+    subscriptions: list[str]

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ledger import store
+from ledger import feed, store
 from ledger.chain import Record
 from ledger.kinds import KINDS, Kind
 from ledger.locks import writing
@@ -24,17 +24,19 @@ from ledger.projections import Write, changes_between
 
 State = TypeVar("State")
 ROWS_PER_BATCH = 750
-CLOSING = 0  # the number of the batch that moves the head
+CLOSING = Backlog.CLOSING
 
 
 class Batch(msgspec.Struct):
     records: list[Record] = []
     writes: list[Write] = []
     head: dict[str, Any] = {}
+    news: list[feed.News] = []
+    at: datetime | None = None
 
     @property
     def size(self) -> int:
-        return len(self.records) + sum(len(write.rows) for write in self.writes)
+        return len(self.records) + len(self.news) + sum(len(write.rows) for write in self.writes)
 
 
 @dataclass
@@ -76,18 +78,21 @@ def plan(head: store.Head[State], events: Sequence[object], at: datetime) -> Pla
     small = [
         (projection, projection.rows(head.state)) for projection in kind.projections if not projection.changes
     ]
-    records = store.fold(head, head.state, events, at)
+    news: list[feed.News] = []
+    records = store.fold(head, head.state, events, at, news)
     # Lazy, so that the rows are asked for only once every event is folded.
     writes = (w for p in kind.projections if p.changes for w in p.writes(p.changes(head.state)))
-    packed, closing = [], Batch()
-    for item in chained(records, writes):
+    packed, closing = [], Batch(at=at)
+    for item in chained(records, writes, news):
         if closing.size >= ROWS_PER_BATCH:
             packed.append(_pack(closing))
-            closing = Batch()
+            closing = Batch(at=at)
         if isinstance(item, Record):
             closing.records.append(item)
         elif isinstance(item, Write):
             closing.writes.append(item)
+        elif isinstance(item, feed.News):
+            closing.news.append(item)
     for projection, before in small:
         closing.writes += projection.writes(changes_between(before, projection.rows(head.state)))
     is_sealed = kind.is_sealed(head.state)
@@ -123,7 +128,7 @@ def write_next(stream: str) -> None:
 def keep_only_events(stream: str) -> None:
     """For a rebuild, which makes the head and the rows afresh. The caller holds the head's lock."""
     while batch := _take_next(stream):
-        store.insert_records(batch.records)
+        _write_events(batch)
 
 
 def records_to_come(stream: str) -> Iterator[Record]:
@@ -153,9 +158,15 @@ def _pack(batch: Batch) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(batch), level=1)
 
 
-def _write(kind: Kind[Any], stream: str, batch: Batch) -> None:
+def _write_events(batch: Batch) -> None:
     if batch.records:
         store.insert_records(batch.records)
+    if batch.at:
+        feed.write(batch.news, batch.at)
+
+
+def _write(kind: Kind[Any], stream: str, batch: Batch) -> None:
+    _write_events(batch)
     projections = {projection.table: projection for projection in kind.projections}
     for write in batch.writes:
         projections[write.table].execute(write)

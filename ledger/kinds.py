@@ -12,6 +12,7 @@ import msgspec
 from ledger import chain
 from ledger.chain import Fault, Record
 from ledger.codec import Codec
+from ledger.feed import News
 from ledger.projections import Projection
 
 State = TypeVar("State")
@@ -50,6 +51,7 @@ class Split(Generic[State]):
 class Kind(Generic[State]):
     """`audit` judges the events of a stream that is not sealed. It may read other streams' events.
 
+    `news_of` says whether an event goes into the feed, given the state after it.
     Raise `version` when the state or a projection changes shape. Migrating then rebuilds the older streams.
     """
 
@@ -64,6 +66,7 @@ class Kind(Generic[State]):
     totals: Totals | None = None
     version: int = 1
     split: Split[State] | None = None
+    news_of: Callable[[State, Any], News | None] = lambda state, event: None
 
     @cached_property
     def _state_decoder(self) -> "msgspec.json.Decoder[State]":

@@ -40,6 +40,8 @@ class Event(models.Model):
 class Backlog(models.Model):
     """One batch of a long append that is yet to be written: see `backlog`. Nearly always there are none."""
 
+    CLOSING = 0  # the number of the batch that moves the head
+
     stream = models.CharField(max_length=ID_LENGTH)
     version = models.IntegerField(help_text="Of the stream, when the plan was made.")
     plan = models.CharField(max_length=16)
@@ -51,3 +53,34 @@ class Backlog(models.Model):
 
     def __str__(self) -> str:
         return f"{self.stream}, batch {self.number}"
+
+
+class FeedItem(models.Model):
+    """One piece of news: see `feed`. It holds only ids, so renames and erasures hold in it."""
+
+    position = models.BigIntegerField(null=True, unique=True, help_text="Given once it is committed.")
+    type = models.CharField(max_length=40)
+    at = models.DateTimeField()
+    stream = models.CharField(max_length=ID_LENGTH)
+    part = models.CharField(max_length=ID_LENGTH, help_text="What in the stream it is about, if not all.")
+    topic = models.CharField(max_length=ID_LENGTH, help_text="What it belongs to, for readers to filter by.")
+
+    class Meta:
+        indexes = [
+            models.Index(name="feed_unnumbered", fields=["id"], condition=models.Q(position=None)),
+            models.Index(name="feed_by_type", fields=["type", "position"]),
+            models.Index(name="feed_by_topic", fields=["topic", "position"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.stream}"
+
+
+class FeedMark(models.Model):
+    """A position in the feed: its last, the last that is forgotten, or how far a reader has come."""
+
+    name = models.CharField(primary_key=True, max_length=20)
+    position = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import msgspec
 from django.db import connection
 
-from ledger import chain, sql
+from ledger import chain, feed, sql
 from ledger.chain import Record
 from ledger.kinds import Kind
 from ledger.models import Event, Stream
@@ -69,9 +69,11 @@ def create_many(kind: Kind[State], streams: Mapping[str, Sequence[object]], at: 
     """As `create` does for each, but with one statement for each table."""
     assert connection.in_atomic_block
     heads = [Head(kind, stream, 0, "", kind.evolve(None, events[0])) for stream, events in streams.items()]
-    records = [record for head in heads for record in fold(head, None, streams[head.id], at)]
+    news: list[feed.News] = []
+    records = [record for head in heads for record in fold(head, None, streams[head.id], at, news)]
     sql.insert("ledger_stream", _HEAD_COLUMNS, [[*_values(head), kind.version] for head in heads])
     insert_records(records)
+    feed.write(news, at)
     for projection in kind.projections:
         rows = {key: row for head in heads for key, row in projection.rows(head.state).items()}
         if (changes := projection.write({}, rows)) and projection.on_append:
@@ -120,11 +122,19 @@ def _head(kind: Kind[State], stream: str, suffix: str) -> Head[State]:
     raise NoSuchStream(kind.name, stream)
 
 
-def fold(head: Head[State], state: State | None, events: Sequence[object], at: datetime) -> Iterator[Record]:
-    """Move the head on, in memory, past each event whose record is taken."""
+def fold(
+    head: Head[State],
+    state: State | None,
+    events: Sequence[object],
+    at: datetime,
+    news: list[feed.News] | None = None,
+) -> Iterator[Record]:
+    """Move the head on, in memory, past each event whose record is taken. Its news is added to `news`."""
     kind, stamp = head.kind, chain.timestamp(at)
     for event in events:
         state = head.state = kind.evolve(state, event)
+        if news is not None and (told := kind.news_of(state, event)):
+            news.append(told)
         type, data = kind.codec.encode(event)
         head.version += 1
         head.hash = chain.digest(head.hash, head.id, head.version, type, stamp, data)
@@ -135,7 +145,9 @@ def _append(head: Head[State], state: State | None, events: Sequence[object], at
     assert connection.in_atomic_block
     kind = head.kind
     rows_before = [{} if projection.changes else projection.rows(state) for projection in kind.projections]
-    _write(head, list(fold(head, state, events, at)), is_new=state is None)
+    news: list[feed.News] = []
+    _write(head, list(fold(head, state, events, at, news)), is_new=state is None)
+    feed.write(news, at)
     for projection, before in zip(kind.projections, rows_before, strict=True):
         if projection.changes and state is not None:
             for write in projection.writes(projection.changes(head.state)):

@@ -85,6 +85,12 @@ class Api:
     def act(self, duel, action, expect=None, **fields):
         return self.post(f"/duels/{duel}/actions", {"action": action, **fields}, expect=expect)
 
+    def beat(self, other):
+        """The id of a new duel that is over."""
+        self.play(duel := self.open(against=other))
+        other.leave(duel)
+        return duel
+
     def leave(self, duel):
         """Scores 5,000, whatever the cards."""
         self.start(duel)

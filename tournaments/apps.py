@@ -16,3 +16,5 @@ class TournamentsConfig(AppConfig):
         tournament_duel_ended.connect(ended.mark)
         references.register("tournament", referents.TOURNAMENT)
         references.register("schedule", referents.SCHEDULE)
+        references.register("webhook", referents.WEBHOOK)
+        references.register("chat", referents.CHAT)

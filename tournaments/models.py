@@ -1,4 +1,4 @@
-"""Schedules, slots and entry codes are ordinary tables. The rest are projections of the ledger."""
+"""Schedules, slots, entry codes and chats are ordinary tables. The rest are projections of the ledger."""
 
 import msgspec
 from django.db import models
@@ -206,3 +206,47 @@ class EntryCode(models.Model):
 
     def __str__(self) -> str:
         return f"Entry code of {self.owner}"
+
+
+class Chat(models.Model):
+    """Where tournaments are announced: all of them, a schedule's, or one. Its Apprise URL is a secret."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    url = models.TextField()
+    service = models.CharField(max_length=100)
+    language = models.CharField(max_length=8)
+    schedule = models.CharField(max_length=ID_LENGTH)
+    tournament = models.CharField(max_length=ID_LENGTH)
+    free_at = models.DateTimeField(help_text="Until then a worker has it, or it rests after a failure.")
+    sent_at = models.DateTimeField("last sent", null=True)
+    failing_since = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.service} chat"
+
+
+class Announcement(models.Model):
+    """It is put into words when it is sent. It is kept afterwards, so that only a change is said again."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="announcements", db_index=False)
+    tournament = models.CharField(max_length=ID_LENGTH)
+    kind = models.CharField(max_length=20)
+    detail = models.CharField(max_length=40, help_text="Which round.")
+    at = models.DateTimeField(db_index=True)
+    position = models.BigIntegerField(
+        default=0, help_text="Of its cause in the feed. They are sent in order."
+    )
+    said = models.CharField(max_length=64, help_text="A digest of the words that were last sent.")
+    messages_sent = models.IntegerField(default=0)
+    is_done = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_announcement", fields=["chat", "tournament", "kind", "detail"])
+        ]
+        indexes = [
+            models.Index(name="announcement_to_send", fields=["chat", "position"], condition=Q(is_done=False))
+        ]
+
+    def __str__(self) -> str:
+        return f"Announcement {self.pk}"

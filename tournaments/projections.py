@@ -7,7 +7,7 @@ from ledger.chain import canonical
 from ledger.codec import Codec
 from ledger.kinds import Kind, Split, Totals
 from ledger.projections import Change, Projection, Row, Rows, changes_between
-from tournaments import models
+from tournaments import models, news
 from tournaments.rules import events, progress, season, standings
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Entry, Tournament, evolve
@@ -118,4 +118,5 @@ TOURNAMENTS = Kind(
         lambda: chain(ended.check(), answered.check()), lambda: ended.rebuild() + answered.rebuild()
     ),
     version=5,
+    news_of=news.news_of,
 )

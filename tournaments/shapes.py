@@ -1,11 +1,12 @@
 """What the API, the pages and the command line show of tournaments."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from duels.shapes import Profile, Time
+from tournaments.news import PublicType
 from tournaments.rules.definition import EntryPolicy, Seeding
 from tournaments.rules.events import Bracket
 from tournaments.rules.ladder import Move
@@ -129,6 +130,68 @@ class Me(Profile):
     check_ins: list[str] = []
     alone: list[str] = []
     start_by: dict[str, Time] = {}
+
+
+class FeedMatch(Match, kw_only=True):
+    """A Match, with the id of its `tournament`."""
+
+    tournament: str
+
+
+class RemovedMatch(Struct):
+    """A match that an operator's decision has undone. Only its ids are left."""
+
+    id: str
+    tournament: str
+    status: Literal["removed"] = "removed"
+
+
+class FeedItem(Struct):
+    """`at` is when it happened. `data` is the duel, match or tournament as it now stands."""
+
+    id: str
+    type: PublicType
+    at: Time
+    data: Annotated[Any, Meta(description="A Duel, FeedMatch, RemovedMatch or Tournament, by the type.")]
+
+
+class FeedPage(Struct):
+    """Send `cursor` as `after` to read on. `next` is that URL, while there is more already."""
+
+    results: list[FeedItem]
+    next: str | None
+    cursor: str
+
+
+class Webhook(Struct):
+    """Empty `types` means all. One that has answered 410 is not `enabled`."""
+
+    id: str
+    url: str
+    types: list[str]
+    tournament: str | None
+    enabled: bool
+    failing_since: Time | None
+
+
+class NewWebhook(Webhook):
+    """`secret` signs what is sent."""
+
+    secret: str
+
+
+class Delivery(Struct):
+    """`item` is the id of the feed's item, or null for a test. `answer_status` is null if none came."""
+
+    id: int
+    item: str | None
+    type: str
+    status: Literal["waiting", "delivered", "failed"]
+    attempts: int
+    tried_at: Time | None
+    due_at: Time | None
+    answer_status: int | None
+    answer: str
 
 
 class LobbyChange(Struct):

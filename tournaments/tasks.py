@@ -1,4 +1,5 @@
 from duels.services.ticks import tick
+from tournaments.messages import sending
 from tournaments.services import progress, schedules
 
 
@@ -10,3 +11,13 @@ def move_on() -> None:
 @tick
 def run_schedules() -> None:
     schedules.make_due_tournaments()
+
+
+@tick
+def send_webhooks() -> None:
+    sending.send_webhooks()
+
+
+@tick
+def send_messages() -> None:
+    sending.send_messages()

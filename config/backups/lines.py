@@ -12,6 +12,8 @@ from msgspec import Meta, Struct
 from duels import models as duels
 from duels.logbook import models as logbook
 from duels.players import models as players
+from ledger import models as ledger
+from ledger.outbox import models as outbox
 from ledger.store import ID_PATTERN
 from tournaments import models as tournaments
 
@@ -121,6 +123,100 @@ class EntryCode(Line):
     digest: str
 
 
+class Contact(Line):
+    player_id: int
+    language: str
+    timezone: str
+    by_push: list[str]
+    by_email: list[str]
+    address: str
+    unsubscribe_key: str
+    new_address: str
+    confirm_key: str
+    asked_at: Time | None
+    looking_at: str
+    looking_until: Time | None
+
+
+class Subscription(Line):
+    id: Id
+    player_id: int
+    endpoint: str
+    p256dh: str
+    auth: str
+    made_at: Time
+
+
+class PushKey(Line):
+    id: int
+    pem: str
+
+
+class FeedItem(Line):
+    id: int
+    position: int | None
+    type: str
+    at: Time
+    stream: Id
+    part: str
+    topic: str
+
+
+class FeedMark(Line):
+    name: str
+    position: int
+
+
+class Webhook(Line):
+    id: Id
+    url: str
+    secret: str
+    types: list[str]
+    topic: str
+    enabled: bool
+    position: int
+    free_at: Time
+    failing_since: Time | None
+
+
+class Delivery(Line):
+    id: int
+    webhook_id: Id
+    item: int | None
+    type: str
+    made_at: Time
+    due_at: Time | None
+    attempts: int
+    tried_at: Time | None
+    answer_status: int | None
+    answer: str
+
+
+class Chat(Line):
+    id: Id
+    url: str
+    service: str
+    language: str
+    schedule: str
+    tournament: str
+    free_at: Time
+    sent_at: Time | None
+    failing_since: Time | None
+
+
+class Announcement(Line):
+    id: int
+    chat_id: Id
+    tournament: str
+    kind: str
+    detail: str
+    at: Time
+    position: int
+    said: str
+    messages_sent: int
+    is_done: bool
+
+
 class Event(Line):
     """`at` and `data` are the very text that was hashed."""
 
@@ -150,6 +246,15 @@ AnyLine = (
     | Schedule
     | Slot
     | EntryCode
+    | Contact
+    | Subscription
+    | PushKey
+    | FeedItem
+    | FeedMark
+    | Webhook
+    | Delivery
+    | Chat
+    | Announcement
     | Event
     | End
 )
@@ -167,4 +272,13 @@ TABLES: dict[type[Line], type[Model]] = {
     Schedule: tournaments.Schedule,
     Slot: tournaments.Slot,
     EntryCode: tournaments.EntryCode,
+    Contact: players.Contact,
+    Subscription: players.Subscription,
+    PushKey: players.PushKey,
+    FeedItem: ledger.FeedItem,
+    FeedMark: ledger.FeedMark,
+    Webhook: outbox.Webhook,
+    Delivery: outbox.Delivery,
+    Chat: tournaments.Chat,
+    Announcement: tournaments.Announcement,
 }

@@ -1,6 +1,6 @@
 """Restoring a backup onto an empty site, in one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
@@ -24,8 +24,9 @@ from duels.services.operations import operation
 from ledger import clock
 from ledger.chain import Fault
 from ledger.locks import allow_long_pauses, writing
-from ledger.models import Event, Stream
+from ledger.models import Event, FeedItem, Stream
 from ledger.verify import Progress, verify
+from tournaments.messages import sending
 from tournaments.models import Schedule
 
 REASON = "The site was restored from a backup."
@@ -58,11 +59,13 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                     loading.load(content, advance)
                 if header.version < 2:
                     backfill(apps)
+                _reset_sequences([FeedItem])  # the voids add to it
+                sending.skip_the_past()
                 voided = restores.void_duels_in_flight(taken_at=header.taken_at, reason=REASON)
                 with bar("Verifying", streams) as advance:
                     if faults := verify(advance).faults:  # after the voids, which unseal duels for the audit
                         raise faults[0]
-                _reset_sequences()  # late, since no rollback undoes it
+                _reset_sequences(lines.TABLES.values())  # late, since no rollback undoes it
                 _record_outage(header)
                 _log(header, voided)
                 return Restored(header.taken_at, Player.objects.count(), streams, voided)
@@ -95,9 +98,9 @@ def _clear_site() -> None:
         model._default_manager.all().delete()
 
 
-def _reset_sequences() -> None:
+def _reset_sequences(models: Iterable[type[Model]]) -> None:
     with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(lines.TABLES.values())):
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(models)):
             cursor.execute(statement)
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, live, players, tables
+from duels.api import games, live, notifications, players, tables
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -26,4 +26,9 @@ urlpatterns = [
     path("tokens", players.Tokens.as_view()),
     path("tokens/current", players.CurrentToken.as_view()),
     path("me/password", players.Password.as_view()),
+    path("me/notifications", notifications.Notifications.as_view()),
+    path("me/email", notifications.Email.as_view()),
+    path("me/subscriptions", notifications.Subscriptions.as_view()),
+    path("me/subscriptions/<str:id>", notifications.Subscription.as_view()),
+    path("duels/<str:id>/looking", notifications.Looking.as_view()),
 ]

@@ -21,7 +21,7 @@ from duels.web.serving import PASSWORDS
 JUST_CHANGED = "password_changed"  # in the session, since anyone can type an address
 
 
-def _refused(view: FormView[Any], form: RefusableForm, refusal: Refusal) -> HttpResponse:
+def refused(view: FormView[Any], form: RefusableForm, refusal: Refusal) -> HttpResponse:
     response = view.render_to_response(view.get_context_data(form=form), status=form.refuse(refusal))
     if isinstance(refusal, TooMany):
         response["Retry-After"] = refusal.retry_after
@@ -49,13 +49,14 @@ class Entrance(RedirectURLMixin, FormView[Credentials]):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(next=self.get_success_url(), is_open=settings.SIGNUP_OPEN, **kwargs)
+        site = {"is_open": settings.SIGNUP_OPEN, "sends_mail": settings.SENDS_MAIL}
+        return super().get_context_data(next=self.get_success_url(), **site, **kwargs)
 
     def form_valid(self, form: Credentials) -> HttpResponse:
         try:
             login(self.request, self.admit(address=self.request.META["REMOTE_ADDR"], **form.cleaned_data))
         except Refusal as refusal:
-            return _refused(self, form, refusal)
+            return refused(self, form, refusal)
         return HttpResponseRedirect(self.get_success_url())
 
 
@@ -111,7 +112,7 @@ class ChangePassword(LoginRequiredMixin, FormView[PasswordChange]):
                 player=player, address=self.request.META["REMOTE_ADDR"], **form.cleaned_data
             )
         except Refusal as refusal:
-            return _refused(self, form, refusal)
+            return refused(self, form, refusal)
         update_session_auth_hash(self.request, player)
         self.request.session[JUST_CHANGED] = True
         return HttpResponseRedirect("/password?changed")

@@ -40,6 +40,7 @@ def _reasons(refusal: Refusal) -> dict[str, str]:
         ours = {
             "username": name_rule % {"least": names.MIN_LENGTH, "most": names.MAX_LENGTH},
             "old": _("This is not your present password."),
+            "email": _("This is not an email address."),
         }
         # Django's password validators translate their own sentences.
         return {field: ours.get(field, why) for field, why in refusal.errors.items()}

@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from duels import selectors
 from duels.pages import reasons
+from duels.players import contacts
 from duels.rules.settings import BOXES, CHIPS
 from duels.web.serving import TABLE, served
 from ledger.store import NoSuchStream
@@ -19,6 +20,7 @@ def duel(request: HttpRequest, id: str) -> HttpResponse:
         raise Http404 from None
     context = {
         "duel": shown,
+        "reports_looking": contacts.exists(request.user.pk),
         "chips": CHIPS,
         "boxes": range(1, BOXES + 1),
         "translated_reasons": [(reason, reasons.translated(reason)) for reason in reasons.SERVERS_OWN],

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from duels.pages import accounts, leaderboard, rulebook, table
+from duels.pages import accounts, app, leaderboard, notifications, rulebook, table
 
 urlpatterns = [
     path("duels/<str:id>", table.duel),
@@ -10,6 +10,12 @@ urlpatterns = [
     path("logout", LogoutView.as_view()),
     path("password", accounts.ChangePassword.as_view()),
     path("password/<str:uidb64>/<str:token>", accounts.SetPassword.as_view(), name="set-password"),
+    path("forgot", notifications.Forgot.as_view()),
+    path("notifications", notifications.Notifications.as_view()),
+    path("confirm/<str:key>", notifications.confirm),
+    path("unsubscribe/<str:key>", notifications.unsubscribe),
+    path("service-worker.js", app.service_worker),
+    path("manifest.webmanifest", app.manifest),
     path("leaderboard", leaderboard.leaderboard),
     path("rules", rulebook.rules),
 ]

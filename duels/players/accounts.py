@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection
 
-from duels.players import bots, limits, links, lockout, names, tokens
+from duels.players import bots, contacts, limits, links, lockout, names, tokens
 from duels.players.models import Origin, Player
 from duels.players.queries import among
 from duels.rules.refusals import Invalid, Refusal
@@ -59,10 +59,7 @@ def change_password(
     *, player: Player, old: str, new: str, address: str = "", keep_token: str | None = None
 ) -> None:
     """Other sessions end by themselves, because Django signs them with the password's hash."""
-    lockout.attempt(player.username, address)
-    if not player.check_password(old):
-        raise Invalid({"old": "This is not your present password."})
-    lockout.forgive(player.username, address)
+    lockout.require_password(player, old, address, field="old")
     _set_password(player, new, field="new")
     with writing():
         player.save(update_fields=["password"])
@@ -124,6 +121,7 @@ def erase(*, player: Player) -> None:
         player.save()
         tokens.revoke_all(player)
         Origin.objects.filter(player=player).delete()
+        contacts.erase(player)
 
 
 def require_person(player: Player) -> None:

@@ -29,6 +29,9 @@ VISITOR = Limit("visitor", "requests from your address", 12_000, 60, block=200)
 BAD_TOKENS = Limit("token", "bad tokens from your address", 600, 60, block=20)
 SIGN_UPS = Limit("signup", "sign-ups from your address", 400, 3_600)
 PASSWORDS = Limit("password", "passwords tried from your address", 600, 600)
+ADDRESSES = Limit("address", "email addresses given for your account", 5, 3_600)
+RESETS = Limit("reset", "forgotten passwords from your address", 60, 3_600)
+SUBSCRIPTIONS = Limit("subscription", "push subscriptions for your account", 30, 3_600)
 
 
 class TooMany(Refusal):

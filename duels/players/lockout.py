@@ -3,6 +3,8 @@
 from django.utils.crypto import salted_hmac
 
 from duels.players import counters, limits, names
+from duels.players.models import Player
+from duels.rules.refusals import Invalid
 
 MAX_FAILURES = 10
 SECONDS = 15 * 60
@@ -34,3 +36,11 @@ def lift(username: str) -> None:
 def _prefix(username: str) -> str:
     # Hashed, because people type their password in the wrong box.
     return f"lockout:{salted_hmac(__name__, names.key(username), algorithm='sha256').hexdigest()[:32]}:"
+
+
+def require_password(player: Player, password: str, address: str, *, field: str) -> None:
+    """Of someone who is signed in already, before a change that could take the account from its owner."""
+    attempt(player.username, address)
+    if not player.check_password(password):
+        raise Invalid({field: "This is not your present password."})
+    forgive(player.username, address)

@@ -1,4 +1,4 @@
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, get_args
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.core.exceptions import ValidationError
@@ -6,6 +6,9 @@ from django.db import models
 from django.utils import timezone
 
 from duels.players import names
+
+Topic = Literal["turn", "deadline", "invitation", "check_in", "place", "result"]
+TOPICS: tuple[Topic, ...] = get_args(Topic)
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -91,6 +94,72 @@ class Origin(models.Model):
 
     def __str__(self) -> str:
         return f"The origin of {self.player}"
+
+
+class Contact(models.Model):
+    """How a player wants to be told of things. Neither address is ever shown, to anyone."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    language = models.CharField(max_length=8, default="en")
+    timezone = models.CharField(max_length=64, default="UTC")
+    by_push = models.JSONField(help_text="Topics.")
+    by_email = models.JSONField(help_text="Topics.")
+    address = models.CharField(max_length=254, db_index=True, help_text="Confirmed, and in lower case.")
+    unsubscribe_key = models.CharField(max_length=32, db_index=True)
+    new_address = models.CharField(max_length=254, help_text="Not yet confirmed.")
+    confirm_key = models.CharField(max_length=32, db_index=True)
+    asked_at = models.DateTimeField(null=True, help_text="When the new address was given.")
+    looking_at = models.CharField(max_length=32, help_text="The duel whose table was last in their sight.")
+    looking_until = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"The contact of {self.player}"
+
+
+class Subscription(models.Model):
+    """One browser's address for Web Push."""
+
+    id = models.CharField(primary_key=True, max_length=32, help_text="From a digest of the endpoint.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    endpoint = models.TextField()
+    p256dh = models.CharField(max_length=100)
+    auth = models.CharField(max_length=32)
+    made_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"A subscription of {self.player}"
+
+
+class PushKey(models.Model):
+    """The site's one VAPID key. Every subscription is bound to it, so all machines must share it."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The key for Web Push"
+
+
+class Notice(models.Model):
+    """Something that a player has yet to be told. It is put into words when it is sent, if it still holds."""
+
+    EMAIL = "email"
+    CONFIRM, RESET, WELCOME = "confirm", "reset", "welcome"  # the kinds that are no topic
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    route = models.CharField(max_length=32, help_text="`email`, or a subscription's id.")
+    kind = models.CharField(max_length=12)
+    subject = models.CharField(max_length=32, help_text="The id of a duel or a tournament.")
+    at = models.DateTimeField(help_text="Since when it is worth telling.")
+    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="one_notice", fields=["player", "route", "kind", "subject"])
+        ]
+
+    def __str__(self) -> str:
+        return f"A notice for {self.player}"
 
 
 class Counter(models.Model):

@@ -24,6 +24,7 @@ Code = Literal[
     "tournament_full",
     "too_many_duels",
     "play_has_begun",
+    "cursor_expired",
     "request_timeout",
     "too_large",
     "headers_too_large",

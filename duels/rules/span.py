@@ -1,6 +1,7 @@
 """A stretch of time: a game's clock, a start window, an outage."""
 
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from msgspec import Struct
 
@@ -18,3 +19,10 @@ class Span(Struct, frozen=True):
 
 def seconds_from(since: datetime, seconds: int) -> Span:
     return Span(since, since + timedelta(seconds=seconds))
+
+
+def is_zone(name: object) -> bool:
+    try:
+        return isinstance(name, str) and bool(ZoneInfo(name))
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return False

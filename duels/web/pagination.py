@@ -80,5 +80,9 @@ def _link(request: Request, cursor: object) -> str | None:
     if cursor is None:
         return None
     text = base64.urlsafe_b64encode(msgspec.json.encode(cursor)).decode().rstrip("=")
+    return link_with(request, "cursor", text)
+
+
+def link_with(request: Request, parameter: str, value: str) -> str:
     origin = settings.PUBLIC_URL if settings.PUBLIC_URL_IS_SET else f"http://{request.get_host()}"
-    return replace_query_param(origin + request.get_full_path(), "cursor", text)
+    return replace_query_param(origin + request.get_full_path(), parameter, value)

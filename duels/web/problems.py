@@ -27,6 +27,7 @@ STATUSES: dict[Code, int] = {  # any other code is a conflict, 409
     "not_found": 404,
     "method_not_allowed": 405,
     "request_timeout": 408,
+    "cursor_expired": 410,
     "too_large": 413,
     "rate_limited": 429,
     "headers_too_large": 431,

@@ -40,7 +40,7 @@ def describe_stream(
 ) -> Callable[[View], View]:
     """`events` has the shape of the data for each name of event. Every stream also has `ping`."""
     events = {**events, "ping": Ping}
-    data = {"anyOf": [reference(shape) for shape in events.values()]}
+    data = {"anyOf": [reference(shape) for shape in dict.fromkeys(events.values())]}
     names = ", ".join(f"`{event}`" for event in events)
     answer = OpenApiResponse(data, f"Server-Sent Events ({names}), each with the whole object as its data.")
     return _operation(name, summary, {(200, EVENT_STREAM): answer}, None, query)

@@ -41,6 +41,11 @@ class StaffToWrite(permissions.BasePermission):
         return request.method in permissions.SAFE_METHODS or bool(request.user.is_staff)
 
 
+class StaffOnly(StaffToWrite):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return bool(request.user.is_staff)
+
+
 class Endpoint(APIView):
     authentication_classes = [BearerToken, Session]
     permission_classes = [permissions.IsAuthenticatedOrReadOnly]

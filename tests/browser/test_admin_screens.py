@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_accessible, assert_fits
 from tests.helpers import eventually
+from tests.outbox.receivers import Channel
 from tests.tournaments.evening import Evening
 from tests.tournaments.rules.hall import KNOCKOUT, LEAGUE, SWISS
 
@@ -16,7 +17,7 @@ LONG = [f"{'W' * 29}{number}" for number in range(6)]
 
 @pytest.mark.layout
 def test_every_screen_fits_and_is_accessible(site, browsers, picture):
-    site.serve()
+    site.serve(DUELS_WEBHOOKS_PRIVATE="on")
     page = browsers.operator("M" * 30)
     [otto], players = site.players("otto", staff=True), site.players(*LONG)
     cup = Evening(otto, players, LEAGUE | {"groups": 2, "advance": 2}, KNOCKOUT, start=False, name="W" * 100)
@@ -33,6 +34,11 @@ def test_every_screen_fits_and_is_accessible(site, browsers, picture):
         json.dumps(timetable | {"tournament": {"stages": [SWISS]}})
     )
     schedule = site.duelctl("schedule", "add", file)["id"]
+    with Channel(500) as channel:
+        channel.text = b"W" * 200
+        hook = site.duelctl("webhook", "add", channel.url + "W" * 100, "--type", "tournament.cancelled")["id"]
+        site.run("webhook", "test", hook)
+        chat = site.duelctl("chat", "add", channel.apprise_url, "--tournament", cup.id)["id"]
 
     def check(name):
         assert_fits(page, at_each=lambda width: picture(page, f"admin-{name}-{width}"))
@@ -48,6 +54,10 @@ def test_every_screen_fits_and_is_accessible(site, browsers, picture):
         "duel": f"duels/duel/{duel}/change/",
         "player": "players/player/3/change/",
         "schedule": f"tournaments/schedule/{schedule}/change/",
+        **{name: f"outbox/webhook/{path}" for name, path in (("hooks", ""), ("add-hook", "add/"))},
+        **{name: f"tournaments/chat/{path}" for name, path in (("chats", ""), ("add-chat", "add/"))},
+        "hook": f"outbox/webhook/{hook}/change/",
+        "chat": f"tournaments/chat/{chat}/change/",
         "create": "tournaments/tournament/add/",
         "edit-schedule": f"tournaments/schedule/{schedule}/decide/edit/",
         "outage": "duels/outage/add/",

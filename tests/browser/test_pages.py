@@ -130,7 +130,7 @@ def submit(page, password):
 
 @pytest.mark.layout
 def test_every_page_fits_and_is_accessible_with_the_longest_names(site, browsers, picture):
-    site.serve(DUELS_RATE_LIMITS="off")
+    site.serve(DUELS_RATE_LIMITS="off", EMAIL_URL="smtp://127.0.0.1:9")  # nobody gives an address
     [olga], players = site.players("olga", staff=True), site.players(*WIDE_NAMES)
     me = players[0].name
     tournaments = tournaments_in_every_state(olga, players)
@@ -139,7 +139,7 @@ def test_every_page_fits_and_is_accessible_with_the_longest_names(site, browsers
         "lobby": "/",
         "profile": f"/players/{me}",
         "open": tournaments["open"],
-        **{name: f"/{name}" for name in ("signup", "login", "missing")},
+        **{name: f"/{name}" for name in ("signup", "login", "forgot", "missing")},
         "used-link": "/password/x/y",
     }
     for_members = tournaments | {
@@ -151,7 +151,15 @@ def test_every_page_fits_and_is_accessible_with_the_longest_names(site, browsers
         "to-watch": "/duels?status=active",
         **{
             name: f"/{name}"
-            for name in ("duels", "tournaments", "schedules", "leaderboard", "rules", "password")
+            for name in (
+                "duels",
+                "tournaments",
+                "schedules",
+                "leaderboard",
+                "rules",
+                "password",
+                "notifications",
+            )
         },
     }
     faults = {}

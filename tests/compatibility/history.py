@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.test import override_settings
 from django.utils import timezone
 
 from duels import selectors as duels
@@ -11,10 +12,21 @@ from duels.services import bots as bot_turns
 from duels.services import credentials, games, tables
 from ledger.models import Event
 from tests.api import Api
+from tests.outbox.receivers import Device
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tournaments.imports import rosters
-from tournaments.services import entries, imports, moderation, rulings, schedules, seats, setup
+from tournaments.services import (
+    chats,
+    entries,
+    imports,
+    moderation,
+    rulings,
+    schedules,
+    seats,
+    setup,
+    webhooks,
+)
 
 MAX_DUELS = 500  # a pair, and an ace for the dealer, each come in far fewer
 SHORT = {"rules": {"hands": 1}}
@@ -42,6 +54,7 @@ class History:
         self.outages()
         self.arena()
         self.seasons()
+        self.messages()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -188,6 +201,16 @@ class History:
         cup.play_out()
         schedules.set_paused(schedule_id=schedule.id, paused=True)
         rulings.cancel(tournament_id=schedule.slots.latest("starts_at").tournament, **self.by)
+
+    def messages(self):
+        """No worker runs for the outbox, so nothing is sent."""
+        with override_settings(WEBHOOKS_PRIVATE=True, SENDS_MAIL=True), Device() as phone:
+            self.ada.post("/me/subscriptions", phone.subscription)
+            self.ada.post("/me/email", {"email": "ada@example.org", "password": PASSWORD})
+            hook = webhooks.add(url=phone.url, **self.by)
+            chat = chats.add(url=phone.url.replace("http", "json"), **self.by)
+        webhooks.queue_test(webhook_id=hook.id, **self.by)
+        chats.queue_test(chat_id=chat.id, by=self.olga.player)
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

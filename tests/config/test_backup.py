@@ -15,7 +15,7 @@ from config.backups import lines, saving
 from duels.logbook.models import LogEntry
 from duels.models import Gap, Heartbeat, Outage, Pulse
 from duels.players import accounts, bots
-from duels.players.models import Player
+from duels.players.models import Notice, Player
 from ledger import guards
 from ledger.kinds import KINDS
 from ledger.models import Event, Stream
@@ -26,6 +26,7 @@ from tests.helpers import duelctl
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tests.tournaments.test_arenas import Arena
+from tournaments.messages import sending
 from tournaments.services import schedules
 
 REBUILT = {"ledger.Stream", "ledger.Backlog", "duels.Tally"}  # and every registered projection
@@ -38,6 +39,7 @@ LEFT_OUT = {
     "duels.Heartbeat": "A restore starts it afresh.",
     "duels.Pulse": "A restore starts it afresh.",
     "players.Counter": "Losing a rate limit's count only forgives.",
+    "players.Notice": "A restored site sends nothing old.",
     "sessions.Session": "People sign in again.",
 }
 
@@ -70,7 +72,7 @@ def empty_the_site():
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending
     guards.remove(connection)
     with connection.cursor() as cursor:
-        for model in [*our_models(), Gap, Heartbeat, Pulse]:
+        for model in [*our_models(), Gap, Heartbeat, Notice, Pulse]:
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
     connection.check_constraints()
     guards.install(connection)
@@ -127,6 +129,7 @@ def test_a_site_at_rest_comes_back_row_for_row(db, clock, file, settings, monkey
     duelctl("duel", "void", site["duel"], "--reason", "To end it.")
     clock.shift(86_400)
     work()  # for a second slot
+    sending.skip_the_past()  # as the restore will
     before = everything()
     duelctl("backup", file)
     empty_the_site()

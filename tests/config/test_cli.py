@@ -12,6 +12,10 @@ from tests.helpers import duelctl
         ("DUELS_START_SECONDS", "soon"),
         ("DUELS_SIGNUP", "maybe"),
         ("DUELS_PUBLIC_URL", "example.org"),
+        ("DUELS_WEBHOOKS_PRIVATE", "yes"),
+        ("DUELS_EMAIL_FROM", "The club"),
+        ("EMAIL_URL", "imap://user:secret@127.0.0.1"),
+        ("EMAIL_URL", "smtp://user:secret@127.0.0.1:port"),
         ("DATABASE_URL", "mysql://user:secret@127.0.0.1/duels"),
     ],
 )

@@ -90,14 +90,14 @@ class Operator:
         inputs.feed(self.get(url).text.partition('class="decision"')[2])
         return {name: values for name, values in inputs.values.items() if name != "reason"}
 
-    def review(self, url, **fields):
+    def review(self, url, /, **fields):
         url, fields = f"/admin/{url}/", {"reason": "Because", **fields}
         with writing_nothing():
             page = self.client.post(url, fields)
         assert page.status_code == 200
         return Review(self, url, fields, page)
 
-    def decide(self, url, **fields):
+    def decide(self, url, /, **fields):
         """What Review said."""
         review = self.review(url, **fields)
         done = review.confirm()

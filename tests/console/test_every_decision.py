@@ -12,18 +12,26 @@ from duels.logbook.models import LogEntry
 from duels.models import Outage
 from duels.players import accounts
 from duels.players.models import Player
+from ledger.outbox.models import Delivery, Webhook
 from ledger.verify import verify
 from tests.api import Api
 from tests.console.operator import about, text_of, writing_nothing
+from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tests.tournaments.rules.hall import KNOCKOUT, SWISS
-from tournaments.models import Schedule
-from tournaments.services import entries, rulings, schedules
+from tournaments.models import Chat, Schedule
+from tournaments.services import chats, entries, rulings, schedules
 
 DAILY = {"name": "Daily", "cron": "0 20 * * *", "opens_minutes": 120, "tournament": {"stages": [KNOCKOUT]}}
 DAILY_FORM = {"name": "Daily", "timezone": "UTC", "opens_minutes": 120, "stages_0_format": KNOCKOUT["format"]}
 DAILY_FORM |= {"stages_0_duels": 1}
+DISCORD = f"discord://{'1' * 19}/{'t' * 64}"  # no worker runs, so nothing is sent to it
 CASES = {}
+
+
+@pytest.fixture(autouse=True)
+def _private_webhooks(settings):
+    settings.WEBHOOKS_PRIVATE = True
 
 
 class Case(NamedTuple):
@@ -443,6 +451,80 @@ def remove_a_schedule(olga, clock):
     return Case(
         of_schedule(schedule, "remove"), {}, says, lambda: not Schedule.objects.filter(id=schedule.id)
     )
+
+
+def a_webhook(olga):
+    hook = olga.post("/webhooks", {"url": NOWHERE})["id"]
+    return f"outbox/webhook/{hook}/decide", f"/webhooks/{hook}"
+
+
+def a_chat():
+    return chats.add(url=DISCORD, by=None)
+
+
+@case
+def add_webhook(olga, clock):
+    return Case(
+        "outbox/webhook/add",
+        {"url": NOWHERE, "types": ["duel.finished"]},
+        ["From now on, 127.0.0.1 is sent duel.finished from the feed."],
+        lambda: [hook["types"] for hook in olga.all("/webhooks")] == [["duel.finished"]],
+    )
+
+
+@case
+def send_webhook_a_test(olga, clock):
+    url, path = a_webhook(olga)
+    says = ["It is sent an item of the type webhook.test, once."]
+    return Case(f"{url}/test", {}, says, lambda: len(olga.all(f"{path}/deliveries")) == 1)
+
+
+@case
+def send_again(olga, clock):
+    url, path = a_webhook(olga)
+    id = olga.post(f"{path}/test")["id"]
+    Delivery.objects.update(due_at=None)
+    says = [f"Delivery {id}, of webhook.test, is sent again."]
+    return Case(f"{url}/send-again", {"delivery": id}, says, lambda: Delivery.objects.get().due_at)
+
+
+@case
+def enable_webhook(olga, clock):
+    url, path = a_webhook(olga)
+    Webhook.objects.update(enabled=False)
+    return Case(
+        f"{url}/enable", {}, ["It is sent what happens from now on."], lambda: olga.get(path)["enabled"]
+    )
+
+
+@case
+def remove_webhook(olga, clock):
+    says = ["The webhook to 127.0.0.1 goes, with its list of deliveries."]
+    return Case(f"{a_webhook(olga)[0]}/remove", {}, says, lambda: olga.all("/webhooks") == [])
+
+
+@case
+def add_chat(olga, clock):
+    return Case(
+        "tournaments/chat/add",
+        {"url": DISCORD, "language": "it", "tournament": Evening(olga, 2, start=False).id},
+        ["From now on, a Discord chat is told of Cup, in Italiano."],
+        lambda: Chat.objects.get().announcements.get().kind == "created",
+    )
+
+
+@case
+def send_chat_a_test(olga, clock):
+    chat = a_chat()
+    return Case(
+        f"tournaments/chat/{chat.id}/decide/test", {}, ["It is sent a short message."], chat.announcements.get
+    )
+
+
+@case
+def remove_chat(olga, clock):
+    says = ["The Discord chat is no longer told of every tournament, and its URL is forgotten."]
+    return Case(f"tournaments/chat/{a_chat().id}/decide/remove", {}, says, lambda: not Chat.objects.exists())
 
 
 def busy_site(olga):

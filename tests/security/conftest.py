@@ -7,15 +7,21 @@ from django.utils import timezone
 
 from duels.logbook.models import LogEntry
 from duels.models import Outage
-from duels.players import accounts
+from duels.players import accounts, push
+from ledger.outbox import destinations
 from tests.helpers import duelctl
+from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening
 from tests.tournaments.rules.hall import KNOCKOUT
 
 
 @pytest.fixture
-def ids(clock, ada, bob, eve, olga, tmp_path):
+def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
     """One of everything that a path can name. Ada has started the first games of both duels."""
+    settings.SENDS_MAIL = settings.WEBHOOKS_PRIVATE = True
+    monkeypatch.setattr(destinations, "resolve", lambda host: ["127.0.0.1"])
+    webhook = olga.post("/webhooks", {"url": NOWHERE})["id"]
+    push.private_key()  # or each request would make another, since each is undone
     cup = Evening(olga, [ada, bob])
     ada.start(duel := cup.duel_of("ada"))
     arena = Evening(olga, [ada, bob], {"format": "arena", "duration_seconds": 3_600})
@@ -33,6 +39,9 @@ def ids(clock, ada, bob, eve, olga, tmp_path):
         "schedule": duelctl("schedule", "add", file, "--json")["id"],
         "outage": Outage.objects.create(since=yesterday, until=yesterday, reason="A power cut").pk,
         "entry": LogEntry.objects.latest("id").pk,
+        "webhook": webhook,
+        "delivery": olga.post(f"/webhooks/{webhook}/test")["id"],
+        "chat": duelctl("chat", "add", NOWHERE.replace("http", "json"), "--json")["id"],
         "player": ada.player.pk,
         "link": urlsplit(accounts.password_link(*accounts.create_players(usernames=["newcomer"]))).path[1:],
     }

@@ -48,6 +48,7 @@ def post(path, outcomes, **body):
 
 
 NINA = {"username": "nina", "password": "seven lanes, one shoe"}
+NOWHERE = "http://127.0.0.1:9/"  # no worker runs, so nothing connects to it
 API = [
     get("duels", public()),
     post("duels", signed_in(201)),
@@ -95,6 +96,24 @@ API = [
     get("schedules", public()),
     get("schedules/{schedule}", public()),
     get("schedules/{schedule}/standings", public()),
+    get("feed", public()),
+    get("feed/live", public()),
+    *(get(f"webhooks{part}", staff(200)) for part in ("", "/{webhook}", "/{webhook}/deliveries")),
+    post("webhooks", staff(201), url=NOWHERE),
+    *(post(f"webhooks/{{webhook}}/{what}", staff(200)) for what in ("enable", "test")),
+    post("webhooks/{webhook}/deliveries/{delivery}/send-again", staff(200)),
+    Case("DELETE", "webhooks/{webhook}", staff(204)),
+    get("me/notifications", signed_in(200)),
+    Case("PATCH", "me/notifications", signed_in(200), {"by_push": []}),
+    post("me/email", signed_in(400), email="nina@example.org", password="a guess"),
+    Case("DELETE", "me/email", signed_in(204)),
+    post("me/subscriptions", signed_in(400), endpoint=NOWHERE),
+    Case("DELETE", "me/subscriptions/unknown", signed_in(204)),
+    *(Case(method, "duels/{duel}/looking", signed_in(204)) for method in ("POST", "DELETE")),
+    *(
+        Case(method, "duels/{unanswered}/looking", (401, 404, 204, 404, 404, 401))
+        for method in ("POST", "DELETE")
+    ),
     get("schema", everyone(200)),
     get("docs", everyone(200)),
 ]
@@ -120,6 +139,12 @@ PAGES = [
     post("password", (SIGN_IN, 200, 200, 200, 200, SIGN_IN), old="a guess", new="a fresh shoe"),
     get("{link}", everyone(302)),
     post("{link}", everyone(302)),
+    get("notifications", (SIGN_IN, 200, 200, 200, 200, SIGN_IN)),
+    get("forgot", everyone(200)),
+    post("forgot", everyone(302), email="nina@example.org"),
+    post("confirm/unknown", everyone(404)),
+    post("unsubscribe/unknown", everyone(200)),
+    *(get(path, everyone(200)) for path in ("service-worker.js", "manifest.webmanifest")),
     get("healthz", everyone(200)),
     get("readyz", everyone(200)),
     get("metrics", staff(200)),
@@ -155,6 +180,8 @@ ADMIN = [
     *console("duels/outage", "{outage}"),
     get("logbook/", admin()),
     *console("logbook/logentry", "{entry}", add=403),
+    *console("outbox/webhook", "{webhook}", decision="remove"),
+    *console("tournaments/chat", "{chat}", decision="remove"),
     *console("players/player", "{player}", decision="ban"),
     *console("tournaments/schedule", "{schedule}", decision="pause"),
     *console("tournaments/tournament", "{cup}", decision="cancel"),

@@ -55,6 +55,9 @@ def real(ids, olga, bob):
         "duels": [playing, over, olga.open(), bob.open(), ids["duel"]],
         "tournaments": [ids["open"], ids["cup"], ids["arena"]],
         "schedules": [ids["schedule"]],
+        "webhooks": [ids["webhook"]],
+        "delivery": [ids["delivery"]],
+        "me": ["a0"],
         "username": ["olga", "ada", "house"],
     }
 

@@ -41,6 +41,14 @@ def test_a_failure_on_a_password_link_does_not_log_its_token(log, browser, ada):
     assert link.rpartition("/")[2] not in log()
 
 
+@pytest.mark.parametrize("page", ["confirm", "unsubscribe"])
+def test_nor_does_one_on_a_link_in_a_mail(log, browser, db, page):
+    with mock.patch("duels.players.addresses.with_key", fail_quoting):
+        assert browser.get(f"/{page}/c0ffee").status_code == 500
+    assert f"Internal Server Error: /{page}/..." in log()
+    assert "c0ffee" not in log()
+
+
 def test_an_error_that_quotes_a_password_is_logged_without_it(log, browser):
     with mock.patch.object(accounts, "sign_in", fail_quoting):
         assert browser.post("/login", {"username": "ada", "password": PASSWORD}).status_code == 500

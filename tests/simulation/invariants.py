@@ -11,6 +11,7 @@ from duels.rules import events as e
 from duels.rules.game import Move
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
+from ledger.models import FeedItem
 from ledger.store import NoSuchStream
 from ledger.verify import verify
 from tests.simulation import arenas, leagues
@@ -41,6 +42,7 @@ def check_everything(world):
     _check_acknowledged_actions(world)
     _check_ratings(world.history)
     _check_slots(world)
+    _check_feed(world.history)
     _check_full_time(world)
     _check_outages_cost_nothing(world)
     arenas.check_courses(world)
@@ -154,6 +156,16 @@ def _check_ratings(history):
         assert not t or t.definition.rated or not duel.rating_changes, (
             f"{duel.id} is rated, but {t.id} is not"
         )
+
+
+def _check_feed(history):
+    results = FeedItem.objects.filter(type="duel.finished").values_list("stream", flat=True)
+    finished = [
+        id for id in history.duels for event in history.events[id] if isinstance(event, e.DuelFinished)
+    ]
+    assert sorted(results) == sorted(finished), "a result is not in the feed exactly once"
+    unanswered = [duel.id for duel in history.duels.values() if duel.is_unanswered]
+    assert not FeedItem.objects.filter(stream__in=unanswered).exists(), "the feed tells of an unanswered game"
 
 
 def _check_slots(world):

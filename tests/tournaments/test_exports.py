@@ -13,7 +13,7 @@ from duels.players import accounts, links
 from tests.api import Api
 from tests.helpers import duelctl, refused
 from tests.tournaments.evening import Evening
-from tests.tournaments.rules.hall import KNOCKOUT, SWISS
+from tests.tournaments.rules.hall import KNOCKOUT, LEAGUE, SWISS
 from tournaments import exports, selectors
 
 NAMES = ["Zoë", "007", "1-2", "bob"]
@@ -106,6 +106,13 @@ def test_text_is_short_lines_for_a_chat(olga):
     cup.play_out()
     lines = duelctl("tournament", "export", cup.id, "--format", "text").splitlines()
     assert lines[1:] == ["Champion: p1", "Standings (won-drawn-lost):", "1. p1 1-0-0", "2. p2 0-0-1"]
+
+
+def test_text_has_a_heading_for_each_group(olga):
+    cup = Evening(olga, 4, LEAGUE | {"groups": 2, "advance": 1}, KNOCKOUT)
+    cup.win("p4")
+    text = duelctl("tournament", "export", cup.id, "--format", "text")
+    assert "Group 1:\n1. p4 1-0-0\n2. p1 0-0-1\nGroup 2:\n1. p2 0-0-0\n2. p3 0-0-0\n" in text
 
 
 def test_json_alone_means_the_json_format(cup):

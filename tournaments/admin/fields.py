@@ -1,4 +1,4 @@
-"""The kinds of field in the forms of tournaments, schedules and outages."""
+"""The kinds of field in the forms of tournaments, schedules, outages, webhooks and chats."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,9 @@ from zoneinfo import available_timezones
 from django import forms
 from django.utils import timezone
 
+from duels import wording
+from tournaments import selectors
+from tournaments.models import Schedule
 from tournaments.rules.definition import HIDDEN_CODE, Tiebreak
 from tournaments.rules.formats import FORMATS
 
@@ -20,6 +23,20 @@ TIEBREAKS: dict[Tiebreak, str] = {
     "average_score": "Average score in a game",
     "seed": "Better seed",
 }
+MOST_OFFERED = 200
+
+
+def tournament_choice() -> forms.ChoiceField:
+    latest = selectors.search(unfinished=True).order_by("-created_at", "-id")[:MOST_OFFERED]
+    named = [
+        (t.id, f"{t.name} ({wording.when(timezone.localtime(t.starts_at or t.created_at))})") for t in latest
+    ]
+    return forms.ChoiceField(choices=[("", "Any"), *named], required=False)
+
+
+def schedule_choice() -> forms.ChoiceField:
+    named = Schedule.objects.order_by("name", "id").values_list("id", "name")[:MOST_OFFERED]
+    return forms.ChoiceField(choices=[("", "Any"), *named], required=False)
 
 
 def number(label: str, default: object = "", help_text: str = "") -> forms.IntegerField:

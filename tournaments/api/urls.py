@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.api import entries, live, schedules, tournaments
+from tournaments.api import entries, feed, live, schedules, tournaments, webhooks
 
 urlpatterns = [
     path("me", tournaments.Me.as_view()),
@@ -21,4 +21,12 @@ urlpatterns = [
     path("schedules", schedules.Schedules.as_view()),
     path("schedules/<str:id>", schedules.Schedule.as_view()),
     path("schedules/<str:id>/standings", schedules.Season.as_view()),
+    path("feed", feed.Feed.as_view()),
+    path("feed/live", feed.FeedLive.as_view()),
+    path("webhooks", webhooks.Webhooks.as_view()),
+    path("webhooks/<str:id>", webhooks.Webhook.as_view()),
+    path("webhooks/<str:id>/enable", webhooks.Enable.as_view()),
+    path("webhooks/<str:id>/test", webhooks.Test.as_view()),
+    path("webhooks/<str:id>/deliveries", webhooks.Deliveries.as_view()),
+    path("webhooks/<str:id>/deliveries/<int:delivery>/send-again", webhooks.SendAgain.as_view()),
 ]

@@ -97,9 +97,9 @@ def for_chat(
             yield f"{title}: {', '.join(names)}"
     if lines:
         yield "Standings (won-drawn-lost):"
-    if len(t.stages) == 1 and group_word_of(t, 1) == "Division":
-        for group, table in _by_group(lines).items():
-            yield f"Division {group}:"
+    if len(groups := _by_group(lines)) > 1 and all(x.stage == lines[0].stage for x in lines):
+        for group, table in groups.items():
+            yield f"{group_word_of(t, lines[0].stage)} {group}:"
             yield from (_record(rank, x) for rank, x in enumerate(table, start=1))
     else:
         yield from (_record(x.rank, x) for x in lines)

@@ -4,7 +4,8 @@ import difflib
 from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from duels.rules.span import is_zone
 
 MAX_NAME_LENGTH = 100
 MAX_TEXT_LENGTH = 2_000
@@ -91,13 +92,6 @@ class Fields:
 
 def _is_printable(text: str) -> bool:
     return text.replace("\u200d", "").isprintable()  # the joiner within an emoji
-
-
-def is_zone(name: object) -> bool:
-    try:
-        return isinstance(name, str) and bool(ZoneInfo(name))
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return False
 
 
 def instant(value: object) -> datetime | None:

@@ -12,10 +12,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from duels.rules.refusals import Invalid
+from duels.rules.span import is_zone as is_zone  # where the first release had it
 from tournaments.rules.definition import MAX_GROUP, Definition
 from tournaments.rules.parsing import parse as parse_definition
 from tournaments.rules.reading import Fields
-from tournaments.rules.reading import is_zone as is_zone  # where the first release had it
 
 MAX_OPENS_MINUTES = 60 * 24 * 60
 _ANY_START = datetime(2000, 1, 1, tzinfo=UTC)

@@ -45,6 +45,7 @@ def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
         if player.is_erased:
             return []
         op.say(f"{who}'s name, password and tokens are removed, from the log too. This cannot be undone.")
+        op.say("Any email address and push subscriptions go with them.")
         kept = [*dict.fromkeys(_forget_in_reasons(op, player)), *_titles_with_name(player), OUT_OF_REACH]
         op.say(*kept)
         op.write(lambda: players.forget_names(player))

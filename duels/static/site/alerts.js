@@ -1,6 +1,7 @@
 // Getting a player's attention: a chime, the tab's title, a notification, and a screen that stays on.
 
 import { holdStream } from "./live.js";
+import { turnOn } from "./push.js";
 import { play } from "./sound.js";
 
 const title = document.title;
@@ -27,6 +28,7 @@ export function notify(text, url) {
 }
 
 export const mayAskToNotify = () => window.Notification?.permission === "default";
+export const askToNotify = () => turnOn().catch(() => {}); // without push, this page still notifies
 
 export async function keepAwake(wanted = wantsWake) {
   wantsWake = wanted;

@@ -36,6 +36,8 @@ export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?
 
 export const get = (path) => call("GET", path);
 export const post = (path, body, options) => call("POST", path, body, options);
+export const patch = (path, body) => call("PATCH", path, body);
+export const remove = (path, options) => call("DELETE", path, undefined, options);
 
 async function call(method, path, body, options = {}) {
   let response, answer;

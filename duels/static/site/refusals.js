@@ -24,6 +24,7 @@ const byCode = () => ({
   tournament_full: gettext("The tournament is full."),
   too_many_duels: gettext("You have too many unfinished duels. Finish one first."),
   play_has_begun: gettext("It is too late for that: play has begun."),
+  cursor_expired: gettext("That news is too old, and is no longer kept."),
   request_timeout: gettext("That took too long to send. Try again."),
   too_large: gettext("That is too long to send."),
   headers_too_large: gettext("Your browser sent too much. Clear this site's cookies."),

@@ -1,6 +1,6 @@
 // A tournament's page. This marks the reader in what the server draws, and keeps it up to date.
 
-import { keepAwake, mayAskToNotify } from "./alerts.js";
+import { askToNotify, keepAwake, mayAskToNotify } from "./alerts.js";
 import { startCountdowns } from "./countdown.js";
 import { $, $$, me } from "./dom.js";
 import { refresher } from "./fragments.js";
@@ -68,7 +68,7 @@ prepare(document);
 settle();
 addEventListener("redrawn", settle);
 addEventListener("click", ({ target }) => {
-  if (target.closest("#notify")) Notification.requestPermission().then(() => offerNotifications(document));
+  if (target.closest("#notify")) askToNotify().then(() => offerNotifications(document));
 });
 watchTournament(id, ({ players }) => refresh.paced(gapMs(players)));
 // A first game that waits in an arena is announced to nobody, so a player who waits for one has to ask.

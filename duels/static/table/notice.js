@@ -1,6 +1,6 @@
 // What the table says when I am not playing: take a seat, start, wait, watch, or the result.
 
-import { mayAskToNotify } from "../site/alerts.js";
+import { askToNotify, mayAskToNotify } from "../site/alerts.js";
 import { $, element, fill, language, me, number } from "../site/dom.js";
 import { button, countdown, heading, line, link, nextGame, row, update, wayOut } from "./parts.js";
 import { gameEnding, result } from "./result.js";
@@ -51,7 +51,11 @@ function myTurn(duel, { start, ask }) {
 function waiting(scene, actions) {
   const { duel } = scene;
   const isNext = duel.games[me] === "waiting";
-  const ask = (pressed) => Notification.requestPermission().then(() => pressed.remove());
+  async function ask(pressed) {
+    await askToNotify();
+    pressed.remove();
+    await import("./looking.js");
+  }
   return [
     ...progress(scene),
     line(isNext && gettext("You are next. Keep this page open, and it will call you.")),

@@ -6,7 +6,7 @@ They are read a page at a time, as a reader takes them. Readers who want the sam
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Generator, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Generator, Hashable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 class Wanted(NamedTuple):
     read: Callable[[Any, int, int], Sequence[Event]]
-    id: str | int
+    id: Hashable
     start: int
     stop: int
 
@@ -33,6 +33,7 @@ class Page(NamedTuple):
     text: bytes
     size: int
     read_at: float
+    last_key: Any
 
 
 Coming = asyncio.Task[Page | None]  # None if the database is away
@@ -71,7 +72,7 @@ class Pages:
 class Pager:
     """One reader's way through one subject. It yields None while it waits for a page, then calls `wake`."""
 
-    def __init__(self, pages: Pages, parts: Parts, id: str | int, wake: Callable[[], None]) -> None:
+    def __init__(self, pages: Pages, parts: Parts, id: Hashable, wake: Callable[[], None]) -> None:
         self._pages, self._parts, self._id, self._wake = pages, parts, id, wake
         self._read_at = 0.0
 
@@ -79,7 +80,7 @@ class Pager:
         self._read_at = not_before
         for start in count(0, PAGE_SIZE):
             wanted = Wanted(self._parts.listed, self._id, start, start + PAGE_SIZE)
-            if (yield from self._send(wanted, is_bulk=start > 0)) < PAGE_SIZE:
+            if (yield from self._send(wanted, is_bulk=start > 0)).size < PAGE_SIZE:
                 return
 
     def changed(self, after: int, until: int) -> Iterator[bytes | None]:
@@ -90,7 +91,13 @@ class Pager:
             yield from self._send(Wanted(self._parts.changed, self._id, after, stop), is_bulk=is_bulk)
             after = stop
 
-    def _send(self, wanted: Wanted, *, is_bulk: bool) -> Generator[bytes | None, None, int]:
+    def logged(self, after: int, until: int, not_before: float) -> Iterator[bytes | None]:
+        self._read_at, is_bulk = max(self._read_at, not_before), False
+        while after < until:
+            page = yield from self._send(Wanted(self._parts.changed, self._id, after, until), is_bulk=is_bulk)
+            after, is_bulk = page.last_key if page.size == PAGE_SIZE else until, True
+
+    def _send(self, wanted: Wanted, *, is_bulk: bool) -> Generator[bytes | None, None, Page]:
         page = None
         while not page:
             # Never one that is older than the last, or a part could go back to an earlier state.
@@ -103,7 +110,7 @@ class Pager:
         self._read_at = page.read_at
         if page.text:
             yield page.text
-        return page.size
+        return page
 
 
 def _read(wanted: Wanted) -> Page:
@@ -116,4 +123,6 @@ def _read(wanted: Wanted) -> Page:
         raise
     except Exception:
         logger.exception("Cannot show %s to its watchers.", wanted.id)
-    return Page(b"".join(event.text for event in events), len(events), now)
+    return Page(
+        b"".join(event.text for event in events), len(events), now, events[-1].key if events else None
+    )

@@ -1,6 +1,6 @@
 """What can be watched, and the events that show it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -54,11 +54,16 @@ class Source(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """Without `opens_with_parts`, a newcomer is not sent the list of a source's `parts`, only changes."""
+    """Without `opens_with_parts`, a newcomer is not sent the list of a source's `parts`, only changes.
+
+    With `after`, the parts are a log, and the reader is sent each one past that position. The source's stamp
+    is then the log's last position, and `changed` gives at most a page, with positions as the events' keys.
+    """
 
     source: Source
-    id: str | int
+    id: Hashable
     opens_with_parts: bool = True
+    after: int | None = None
 
 
 def event(name: str, shown: object, *, key: object = None, mark: object = None) -> Event:

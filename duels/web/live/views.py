@@ -19,9 +19,11 @@ class Watch(NamedTuple):
     address: str
 
 
-def stream(request: Request, subjects: Iterable[Subject]) -> HttpResponse:
+def stream(request: Request, subjects: Iterable[Subject], last_event_id: int | None = None) -> HttpResponse:
     """The start of the answer. The router in `config.asgi` sends the rest, once this thread is free."""
     if request.method == "GET":
         watch = Watch(tuple(dict.fromkeys(subjects)), sign_in_of(request), request.META["REMOTE_ADDR"])
         request.META[WATCH] = watch
-    return HttpResponse(b"retry: 1000\n\n", CONTENT_TYPE, headers={"X-Accel-Buffering": "no"})
+    # With an id, a browser that reconnects before its first event still resumes from here.
+    opening = b"retry: 1000\n%s\n" % (b"" if last_event_id is None else b"id: %d\n" % last_event_id)
+    return HttpResponse(opening, CONTENT_TYPE, headers={"X-Accel-Buffering": "no"})

@@ -86,7 +86,10 @@ class Watcher:
         if not (pager := self._pagers.get(channel)):
             yield from feed.since(seen)
             return
-        if seen:
+        if (start := self._subjects[channel].after) is not None:
+            after = max(start, self._versions.get(channel, start))
+            yield from pager.logged(after, reading.stamp, not_before=reading.at)
+        elif seen:
             yield from pager.changed(self._versions[channel], reading.stamp)
             yield from feed.since(seen)
         else:
