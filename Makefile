@@ -9,7 +9,7 @@ run: .venv/installed
 	@exec $(BIN)/duelctl serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
