@@ -38,9 +38,9 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
     asked = serving_for(scope["method"], scope["path"], route)
     length = gateway.declared_length(scope)
     if _is_upload(asked, length):
-        # Only someone who may see an upload's form may have so much held in memory.
+        # Only someone whom the view lets in may have so much held in memory. The API has no form to give.
         form = await _answer(gateway.environ({**scope, "method": "GET"}, b""), asked)
-        if form.status != 200:
+        if form.status not in (200, 405):
             await gateway.send_answer(send, form)
             return
     try:

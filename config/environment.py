@@ -164,3 +164,22 @@ def sender(site: str) -> str:
     if "@" not in parseaddr(value)[1] or not value.isprintable():
         raise ImproperlyConfigured(f"DUELS_EMAIL_FROM must be an email address, not {value!r}.")
     return value
+
+
+def provider(*, is_signup_open: bool) -> dict[str, Any]:
+    """Of OpenID Connect. Empty if there is none."""
+    if not (issuer := url("DUELS_OIDC_ISSUER", "https", "http")):
+        return {}
+    if issuer.startswith("http:") and urlsplit(issuer).hostname not in ("localhost", "127.0.0.1", "::1"):
+        raise ImproperlyConfigured(
+            "DUELS_OIDC_ISSUER must begin with https://, unless it is on this machine."
+        )
+    if not text("DUELS_OIDC_CLIENT_ID"):
+        raise ImproperlyConfigured("DUELS_OIDC_ISSUER needs DUELS_OIDC_CLIENT_ID too.")
+    return {
+        "issuer": issuer,
+        "client_id": text("DUELS_OIDC_CLIENT_ID"),
+        "client_secret": text("DUELS_OIDC_CLIENT_SECRET"),
+        "name": text("DUELS_OIDC_NAME", host_of(issuer)),
+        "is_signup_open": is_signup_open or choice("DUELS_OIDC_SIGNUP", "site", "open") == "open",
+    }

@@ -13,12 +13,12 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
-from rest_framework import permissions
 from rest_framework.request import Request
 
 from config.counters import Counters
 from duels import selectors
 from duels.api.games import IS_PUBLIC_ACTION
+from duels.services import authority
 from duels.web.views import Endpoint
 from ledger import clock
 
@@ -81,7 +81,7 @@ class _Sweep(Collector):
 
 
 class Metrics(Endpoint):
-    permission_classes = [permissions.IsAdminUser]
+    to_read = authority.OPERATOR
 
     @extend_schema(exclude=True)
     def get(self, request: Request) -> HttpResponse:

@@ -12,11 +12,11 @@ from config.proxies import Handler
 from duels.players.limits import TooMany
 from duels.rules.refusals import Invalid
 from duels.rules.span import is_zone
-from duels.web import problems, throttles
+from duels.web import cors, problems, throttles
+from duels.web.framing import POLICY
 
 ROUTE = "duels.route"  # where in the WSGI environ `config.asgi` leaves it; no header can have this name
 HEALTH_PATHS = ("/healthz", "/readyz")
-POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
 # Swagger UI sets styles inline and draws its icons from data URLs. Its scripts are held as strictly as ours.
 DOCS_POLICY = f"{POLICY}; style-src 'self' 'unsafe-inline'; img-src 'self' data:"
 
@@ -33,8 +33,10 @@ def site(get_response: Handler) -> Handler:
         path = request.path_info = routed_path(request.path_info)
         if path.startswith("/admin/"):
             response = _in_admin(request, get_response)
+        elif path.startswith("/api/"):
+            response = cors.allow(cors.preflight(request) or get_response(request))
         else:
-            response = get_response(request) if path.startswith("/api/") else _on_page(request, get_response)
+            response = _on_page(request, get_response)
         if 400 <= response.status_code < 500:
             response = _charged_late(request, response)
         response.setdefault("Cache-Control", "no-store")  # a shared cache must never keep a hidden game

@@ -48,6 +48,9 @@ PROXIES = env.number("DUELS_PROXIES", 0, least=0, most=10)
 MAX_BODY_BYTES = 64 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * MAX_BODY_BYTES  # for the fields that come with a roster
 
+PLAYER_TOURNAMENTS = env.choice("DUELS_PLAYER_TOURNAMENTS", "off", "on") == "on"
+OIDC = env.provider(is_signup_open=SIGNUP_OPEN)
+
 # Sending
 
 WEBHOOKS_PRIVATE = env.choice("DUELS_WEBHOOKS_PRIVATE", "off", "on") == "on"
@@ -76,7 +79,7 @@ INSTALLED_APPS = [
     "duels.logbook",
     "ledger",
     "ledger.outbox",
-    "django.contrib.admin",
+    "config.admin_app.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

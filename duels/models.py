@@ -47,6 +47,11 @@ class Duel(models.Model):
         indexes = [
             models.Index(name="duel_newest", fields=["opened_at", "id"]),
             models.Index(name="duel_newest_by_status", fields=["status", "opened_at", "id"]),
+            models.Index(
+                name="duel_newest_by_tournament",
+                fields=["tournament", "opened_at", "id"],
+                condition=Q(tournament__isnull=False),
+            ),
             models.Index(name="duel_due", fields=["due_at"], condition=Q(due_at__isnull=False)),
             models.Index(name="duel_invited", fields=["invited_id"], condition=Q(invited_id__isnull=False)),
             models.Index(

@@ -1,13 +1,14 @@
 """Reading duels and players. Whatever is to be shown has passed through `visibility`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from typing import cast
 
 from django.db.models import Q, QuerySet
 
 from duels import models, shapes, visibility
-from duels.players import accounts, addresses, contacts, mentions, push
-from duels.players.models import Player
+from duels.players import accounts, addresses, contacts, mentions, push, tokens
+from duels.players.models import Player, Scope, Token
 from duels.projections import DUELS
 from duels.rules.duel import Duel
 from duels.rules.span import Span
@@ -15,6 +16,7 @@ from ledger import store
 from ledger.locks import reading
 
 SWEEP_FRESH_SECONDS = 30
+DUELS_PER_READ = 200
 
 
 def state(duel_id: str) -> Duel:
@@ -81,6 +83,7 @@ def names_by_id(players: Iterable[int], events: Iterable[shapes.Event]) -> dict[
 def profile(player: Player) -> shapes.Profile:
     tally = getattr(player, "tally", None) or models.Tally()
     return shapes.Profile(
+        id=str(player.pk),
         username=player.username,
         bot=player.is_bot,
         rating=_rating(tally.mu_change),
@@ -90,6 +93,44 @@ def profile(player: Player) -> shapes.Profile:
         draws=tally.draws,
         losses=tally.losses,
     )
+
+
+def account(player: Player) -> shapes.Account:
+    return shapes.Account(
+        id=str(player.pk),
+        username=player.username,
+        status="erased" if player.is_erased else "active" if player.is_active else "banned",
+        role=player.role,
+        external_id=player.identity.external_id if hasattr(player, "identity") else None,
+        joined_at=player.joined_at,
+    )
+
+
+def tokens_of(player: Player, part: slice = slice(None), current: str = "") -> list[shapes.Token]:
+    """Those that work, newest first."""
+    rows = tokens.working().filter(player=player).order_by("-created_at", "digest")[part]
+    return [token(row, current) for row in rows]
+
+
+def token(row: Token, current: str = "") -> shapes.Token:
+    id, is_current = row.digest[: tokens.ID_LENGTH], row.digest == tokens.digest(current)
+    return shapes.Token(id, row.name, cast(Scope, row.scope), row.created_at, row.expires_at, is_current)
+
+
+def own_play(player: Player) -> Iterator[tuple[shapes.Duel, shapes.Game | None]]:
+    """Each of their duels, oldest first, with their own game in it."""
+    ids = list(player.seats.order_by("duel__opened_at", "duel_id").values_list("duel_id", flat=True))
+    for start in range(0, len(ids), DUELS_PER_READ):
+        states = store.read_states(DUELS, ids[start : start + DUELS_PER_READ])
+        names = names_in(states.values())
+        for duel in map(states.__getitem__, ids[start : start + DUELS_PER_READ]):
+            has_played = duel.game_of(me := player.pk)
+            game = visibility.show_game(duel, me, player.username, viewer=me) if has_played else None
+            yield visibility.show_duel(duel, names), game
+
+
+def outage(row: models.Outage) -> shapes.Outage:
+    return shapes.Outage(row.pk, row.since, row.until, mentions.named(row.reason), row.time_given_back)
 
 
 def rating(player: int) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from duels.players import addresses
-from duels.players.models import Topic
+from duels.players.models import Role, Scope, Topic
 from duels.rules.card import Card
 from duels.rules.duel import InvitationStatus, SeatStatus, Status
 from duels.rules.events import Action, End, Outcome
@@ -27,8 +27,9 @@ class RatingPoint(Struct):
 
 
 class Profile(Struct):
-    """A rating is `provisional` for its first 10 rated duels."""
+    """`id` outlasts a rename, and is the one in ledgers. A rating is `provisional` for 10 rated duels."""
 
+    id: str
     username: str
     bot: bool
     rating: int
@@ -40,10 +41,63 @@ class Profile(Struct):
 
 
 class NewToken(Struct):
-    """Send it as `Authorization: Bearer TOKEN`. It is shown only once, and lasts until revoked."""
+    """Send it as `Authorization: Bearer TOKEN`. It is shown only once. `id` is the player's."""
 
     username: str
     token: str
+    id: str
+    token_id: str
+
+
+class Token(Struct):
+    """One of mine. `current` marks the one that this request came with."""
+
+    id: str
+    name: str
+    scope: Scope
+    created_at: Time
+    expires_at: Time | None
+    current: bool
+
+
+class MadeToken(Token):
+    """With the `token` itself, which is shown only once."""
+
+    token: str
+
+
+class Account(Struct):
+    """What only operators see of a player."""
+
+    id: str
+    username: str
+    status: Literal["active", "banned", "erased"]
+    role: Role
+    external_id: str | None
+    joined_at: Time
+
+
+class PasswordLink(Struct):
+    """Whoever has the link can set this player's password."""
+
+    username: str
+    link: str
+
+
+class Outage(Struct):
+    """Without `time_given_back`, what it cut short is replayed or unrated."""
+
+    id: int
+    since: Time
+    until: Time
+    reason: str
+    time_given_back: bool
+
+
+class Preview(Struct):
+    """What a decision would do, in sentences for people. With none, it would change nothing."""
+
+    changes: list[str]
 
 
 class Result(Struct):
@@ -99,6 +153,7 @@ class Duel(Struct):
     new_credentials: list[str]
     closes_at: Time | None = None
     arena: bool = False
+    finished_at: Time | None = None
 
 
 class Dealer(Struct):

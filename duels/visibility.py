@@ -69,6 +69,7 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         new_credentials=[names[player] for player in duel.new_credentials],
         closes_at=duel.closing.until if duel.closing else None,
         arena=duel.in_arena,
+        finished_at=duel.ended_at if result else None,
     )
 
 

@@ -29,6 +29,11 @@ class Codec:
     def types(self) -> list[str]:
         return sorted(self._decoders)
 
+    @property
+    def classes(self) -> dict[str, type]:
+        """By type, in the module's order."""
+        return {name: cls for cls, name in self._names.items()}
+
     def encode(self, event: object) -> tuple[str, str]:
         return self._names[type(event)], canonical(
             event.as_stored() if hasattr(event, "as_stored") else event

@@ -1,4 +1,4 @@
-"""Schedules, slots, entry codes and chats are ordinary tables. The rest are projections of the ledger."""
+"""Projections of the ledger and then, from `Schedule` on, ordinary tables."""
 
 import msgspec
 from django.db import models
@@ -206,6 +206,20 @@ class EntryCode(models.Model):
 
     def __str__(self) -> str:
         return f"Entry code of {self.owner}"
+
+
+class Share(models.Model):
+    """That this player runs a tournament or a schedule."""
+
+    subject = models.CharField(max_length=ID_LENGTH, help_text="Its id.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    is_creator = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_share", fields=["subject", "player"])]
+
+    def __str__(self) -> str:
+        return f"A share of {self.subject}"
 
 
 class Chat(models.Model):

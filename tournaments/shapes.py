@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from duels.shapes import Profile, Time
+from duels.players.models import Role
+from duels.shapes import Duel, Game, Notifications, PasswordLink, Profile, RatingPoint, Time, Token
 from tournaments.news import PublicType
 from tournaments.rules.definition import EntryPolicy, Seeding
 from tournaments.rules.events import Bracket
@@ -130,6 +131,52 @@ class Me(Profile):
     check_ins: list[str] = []
     alone: list[str] = []
     start_by: dict[str, Time] = {}
+    role: Role = "player"
+
+
+class Organisers(Struct):
+    """Its creator comes first. Operators can run it too, as can the organisers of its schedule."""
+
+    organisers: list[str]
+
+
+class PlayedIn(Struct):
+    tournament: str
+    name: str
+    status: EntryStatus
+
+
+class OwnData(Struct):
+    """All that the site keeps about me, but for my email address and what an operator has noted."""
+
+    profile: Profile
+    joined_at: Time
+    role: Role
+    tokens: list[Token]
+    notifications: Notifications
+    ratings: list[RatingPoint]
+    duels: list[Duel]
+    games: list[Game]
+    tournaments: list[PlayedIn]
+
+
+class Imported(Struct):
+    """`accounts` are the new ones. `remarks` say what had to be guessed, and who was left out."""
+
+    accounts: list[PasswordLink]
+    remarks: list[str]
+
+
+class Chat(Struct):
+    """With neither a `schedule` nor a `tournament`, it is told of all. Its URL is never shown."""
+
+    id: str
+    service: str
+    language: str
+    schedule: str | None
+    tournament: str | None
+    sent_at: Time | None
+    failing_since: Time | None
 
 
 class FeedMatch(Match, kw_only=True):
@@ -146,13 +193,18 @@ class RemovedMatch(Struct):
     status: Literal["removed"] = "removed"
 
 
+_SUBJECTS = [
+    {"$ref": f"#/components/schemas/{c.__name__}"} for c in (Duel, FeedMatch, Tournament, RemovedMatch)
+]
+
+
 class FeedItem(Struct):
     """`at` is when it happened. `data` is the duel, match or tournament as it now stands."""
 
     id: str
     type: PublicType
     at: Time
-    data: Annotated[Any, Meta(description="A Duel, FeedMatch, RemovedMatch or Tournament, by the type.")]
+    data: Annotated[Any, Meta(extra_json_schema={"anyOf": _SUBJECTS})]
 
 
 class FeedPage(Struct):

@@ -51,12 +51,16 @@ class Player(Line):
     is_bot: bool
     joined_at: Time
     last_login: Time | None
+    is_organiser: bool = False
 
 
 class Token(Line):
     digest: str
     player_id: int
     created_at: Time
+    name: str = ""
+    scope: players.Scope = "manage"
+    expires_at: Time | None = None
 
 
 class PasswordLink(Line):
@@ -121,6 +125,24 @@ class Slot(Line):
 class EntryCode(Line):
     owner: Id
     digest: str
+
+
+class Identity(Line):
+    player_id: int
+    external_id: str
+
+
+class ProviderLogin(Line):
+    player_id: int
+    issuer: str
+    subject: str
+
+
+class Share(Line):
+    id: int
+    subject: Id
+    player_id: int
+    is_creator: bool
 
 
 class Contact(Line):
@@ -246,6 +268,9 @@ AnyLine = (
     | Schedule
     | Slot
     | EntryCode
+    | Identity
+    | ProviderLogin
+    | Share
     | Contact
     | Subscription
     | PushKey
@@ -272,6 +297,9 @@ TABLES: dict[type[Line], type[Model]] = {
     Schedule: tournaments.Schedule,
     Slot: tournaments.Slot,
     EntryCode: tournaments.EntryCode,
+    Identity: players.Identity,
+    ProviderLogin: players.ProviderLogin,
+    Share: tournaments.Share,
     Contact: players.Contact,
     Subscription: players.Subscription,
     PushKey: players.PushKey,

@@ -7,6 +7,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -17,7 +18,7 @@ from duels.admin.decisions import DecisionForm
 from duels.logbook.models import LogEntry
 from duels.players import links
 from duels.players.models import Player
-from duels.services import batches
+from duels.services import authority, batches
 from ledger import store
 
 
@@ -30,12 +31,32 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
     page_template: ClassVar[str]
     creation: ClassVar[type[DecisionForm] | None] = None
     decisions: ClassVar[list[type[DecisionForm]]] = []
+    is_for_organisers: ClassVar[bool] = False
     actions = None
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
+    def of_organiser(self, organiser: Player) -> Q:
+        """The rows that they see, if these screens are for organisers too."""
+        return Q(pk__in=authority.run_by(organiser, str(self.opts.model_name)).values("pk"))
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        rows, player = super().get_queryset(request), operator_of(request)
+        return rows if player.is_staff else rows.filter(self.of_organiser(player))
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        player = request.user
+        return player.is_staff or (
+            isinstance(player, Player) and player.is_organiser and self.is_for_organisers
+        )
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return self.creation is not None
+        return self.creation is not None and self.has_view_permission(request)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
@@ -92,7 +113,7 @@ class ConsoleAdmin(admin.ModelAdmin[Any]):
         return self.page(request, self.page_template, subject, context)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.creation:
+        if not self.creation or not self.has_add_permission(request):
             raise PermissionDenied
         return self._decide(request, self.creation, None)
 

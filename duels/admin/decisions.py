@@ -13,7 +13,7 @@ Reason = Literal["public", "public_if_given", "private", "none"]
 _REASON_HELP = {
     "public": "Public, and kept for ever with your name.",
     "public_if_given": "Optional. Public, and kept for ever with your name.",
-    "private": "Optional. Kept in the log, which only operators see.",
+    "private": "Optional. Kept in the log, which players do not see.",
 }
 
 

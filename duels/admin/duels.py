@@ -5,9 +5,11 @@ from django.http import HttpRequest
 
 from duels import story
 from duels.admin import sentences
-from duels.admin.console import ConsoleAdmin
+from duels.admin.console import ConsoleAdmin, operator_of
 from duels.models import UNLISTED, Duel, Seat
 from duels.players import mentions, names
+from duels.players.models import Player
+from duels.services import authority
 from duels.shapes import Event
 
 
@@ -15,11 +17,15 @@ class DuelScreens(ConsoleAdmin):
     """The tournaments app registers it, with the decisions that a bracket must hear of."""
 
     page_template = "admin/console/duel.html"
+    is_for_organisers = True
     list_display = ["id", "players", "status", "winner", "opened_at"]
     list_filter = ["status"]
     ordering = ["-opened_at", "-id"]
     search_fields = ["id"]
     search_help_text = "Part of a player's name, or the id of a duel or a tournament."
+
+    def of_organiser(self, organiser: Player) -> Q:
+        return Q(tournament__in=authority.run_by(organiser, "tournament").values("pk"))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Duel]:
         return super().get_queryset(request).exclude(status=UNLISTED).prefetch_related("seats__player")
@@ -45,7 +51,7 @@ class DuelScreens(ConsoleAdmin):
             "story": told,
             "duel": told.duel,
             "events": events,
-            "log": sentences.latest_about("duel", subject.id),
+            "log": sentences.latest_about("duel", subject.id, operator_of(request)),
         }
 
 

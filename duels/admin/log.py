@@ -3,6 +3,7 @@ from itertools import islice
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from duels.admin import sentences
@@ -22,12 +23,17 @@ ROWS = 100
 @admin.register(LogEntry)
 class LogAdmin(ConsoleAdmin):
     page_template = "admin/console/log_entry.html"
+    is_for_organisers = True
+
+    def of_organiser(self, organiser: Player) -> Q:
+        return sentences.shown_to(organiser)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Paged by id, since counting the entries would cost more the older the site is."""
         query, before = request.GET.get("q", "")[:200], request.GET.get("before", "")
         kind = next((kind for kind in REFERENTS if request.GET.get(kind)), None)
         found = log.about(kind, request.GET[kind]) if kind else log.search(query)
+        found = found.filter(sentences.shown_to(operator_of(request)))
         if before.isascii() and before.isdigit():
             found = found.filter(id__lt=int(before[:18]))
         entries = list(found[: ENTRIES_ON_A_PAGE + 1])

@@ -1,8 +1,10 @@
 from typing import Any, ClassVar
+from urllib.parse import quote
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
 
 from duels import selectors
 from duels.admin import sentences
@@ -79,11 +81,20 @@ class PlayerScreens(ConsoleAdmin):
     page_template = "admin/console/player.html"
     creation = AddPlayers
     decisions = [PasswordLink, Rename, Unban]
-    list_display = ["username", "rating", "is_active", "is_staff", "joined_at"]
-    list_filter = ["is_active", "is_staff"]
+    list_display = ["username", "rating", "is_active", "role", "joined_at"]
+    list_filter = ["is_active", "is_staff", "is_organiser"]
     list_select_related = ["tally"]
     ordering = ["name_key"]
     search_fields = ["name_key"]
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Every name in the admin is a link to here, so an organiser is led on to the public profile."""
+        is_read = (
+            request.method == "GET" and object_id.isascii() and object_id.isdigit() and len(object_id) < 18
+        )
+        if is_read and not request.user.is_staff:
+            return HttpResponseRedirect(f"/players/{quote(get_object_or_404(Player, id=object_id).username)}")
+        return super().change_view(request, object_id)
 
     def rating(self, player: Player) -> int:
         return selectors.profile(player).rating
@@ -100,5 +111,5 @@ class PlayerScreens(ConsoleAdmin):
             "duels": selectors.duels(list(recent[:LATEST_DUELS])),
             "is_opponent": not subject.is_bot
             and subject.pk in credentials.opponents_of(operator_of(request)),
-            "log": sentences.latest_about("player", subject.pk),
+            "log": sentences.latest_about("player", subject.pk, operator_of(request)),
         }

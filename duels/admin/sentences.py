@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from django.db.models import Q, Value
+from django.db.models.functions import Concat
 from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -10,6 +12,8 @@ from django.utils.safestring import SafeString
 from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
 from duels.logbook.references import REFERENTS, Piece, Reader, found_in
+from duels.players.models import Player
+from duels.services import authority
 
 SENTENCES_IN_A_LIST = 3
 LATEST_ENTRIES = 10
@@ -47,8 +51,20 @@ def lines(entries: Iterable[LogEntry], *, most: int = SENTENCES_IN_A_LIST) -> li
     ]
 
 
-def latest_about(kind: str, id: object) -> list[Line]:
-    return lines(log.about(kind, id)[:LATEST_ENTRIES])
+def shown_to(reader: Player) -> Q:
+    """An organiser reads what they did, and what was decided about their own tournaments and schedules."""
+    if reader.is_staff:
+        return Q()
+    shown = Q(by=reader)
+    for kind in ("tournament", "schedule"):
+        shown |= Q(
+            about__in=authority.run_by(reader, kind).values(it=Concat(Value(f"[{kind} "), "pk", Value("]")))
+        )
+    return shown
+
+
+def latest_about(kind: str, id: object, reader: Player) -> list[Line]:
+    return lines(log.about(kind, id).filter(shown_to(reader))[:LATEST_ENTRIES])
 
 
 def page_of(reference: str) -> str | None:

@@ -4,9 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duels import selectors, shapes
-from duels.api.players import MAX_PASSWORD_LENGTH
+from duels.api.tokens import MAX_PASSWORD_LENGTH
 from duels.players import addresses, contacts, push
-from duels.players.models import TOPICS
+from duels.players.models import TOPICS, Scope
 from duels.rules.refusals import Invalid
 from duels.rules.span import is_zone
 from duels.web.fields import Input, Text, read_body
@@ -25,7 +25,7 @@ class NotificationChoices(Input):
 
 class NewEmail(Input):
     email = Text(max_length=addresses.MAX_LENGTH)
-    password = Text(max_length=MAX_PASSWORD_LENGTH)
+    password = Text(required=False, max_length=MAX_PASSWORD_LENGTH, help_text="If the account has one.")
 
 
 class PushKeys(Input):
@@ -43,6 +43,7 @@ class PushSubscription(Input):
 
 class Mine(Endpoint):
     permission_classes = [permissions.IsAuthenticated]
+    scope: Scope = "manage"
 
     def settings_now(self) -> Response:
         return Response(selectors.notifications(self.player))
@@ -97,6 +98,8 @@ class Subscription(Mine):
 
 
 class Looking(Mine):
+    scope = "play"
+
     @describe("duels_look", "I have this table in sight, so send me nothing about it for 45 seconds", None)
     def post(self, request: Request, id: str) -> Response:
         read_body(request)

@@ -1,24 +1,35 @@
-from django.contrib.auth import logout, update_session_auth_hash
+from functools import partial
+
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.models import AnonymousUser
 from rest_framework import permissions
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duels import selectors, shapes
+from duels.api.tokens import MAX_PASSWORD_LENGTH, shown_token
 from duels.models import Tally
 from duels.players import accounts, tokens
 from duels.players.models import Player
-from duels.web.fields import Input, Text, read_body
+from duels.rules.refusals import Invalid, Refusal
+from duels.services import authority, players
+from duels.web.authentication import BearerToken
+from duels.web.decisions import Deciding
+from duels.web.fields import Input, Text, read_body, read_query
 from duels.web.pagination import Number, Page, PageQuery, page_by_key, page_by_position
 from duels.web.schema import describe
 from duels.web.serving import PASSWORDS
 from duels.web.views import Endpoint
 
-MAX_PASSWORD_LENGTH = 1_024
 
-
-class Credentials(Input):
+class NewPlayer(Input):
     username = Text(max_length=200)
-    password = Text(max_length=MAX_PASSWORD_LENGTH)
+    password = Text(required=False, max_length=MAX_PASSWORD_LENGTH)
+    external_id = Text(required=False, allow_null=True, max_length=255, help_text="Your own id for them.")
+
+
+class AccountQuery(PageQuery):
+    external_id = Text(required=False, max_length=255)
 
 
 class PasswordChange(Input):
@@ -30,44 +41,56 @@ def _address(request: Request) -> str:
     return str(request.META["REMOTE_ADDR"])
 
 
-def _new_token(player: Player) -> Response:
-    return Response(shapes.NewToken(player.username, tokens.issue(player)), 201)
-
-
-class Players(Endpoint):
+class Players(Deciding):
     serving = PASSWORDS
-    authentication_classes = []
-    permission_classes = []
+    authentication_classes = [BearerToken]
+    permission_classes = [permissions.AllowAny]
+    to_read, to_write = authority.OPERATOR, None
 
-    @describe("players_create", "Sign up", shapes.NewToken, status=[201], body=Credentials)
+    def perform_authentication(self, request: Request) -> None:
+        """Someone who signs up may still be sending a token that has been revoked."""
+        try:
+            super().perform_authentication(request)
+        except Refusal:
+            if request.method != "POST":
+                raise
+            request.user, request.auth = AnonymousUser(), None
+        self.is_short = request.method == "POST" and b'"password"' not in request.body  # none to hash
+
+    @describe("players_list", "Accounts, oldest first (staff)", Page[shapes.Account], query=AccountQuery)
+    def get(self, request: Request) -> Response:
+        found = Player.objects.select_related("identity").order_by("id")
+        if "external_id" in request.query_params:  # even if it is empty, which must not find everyone
+            found = found.filter(
+                identity__external_id=read_query(request, AccountQuery).get("external_id", "")
+            )
+        return Response(page_by_position(request, lambda part: list(map(selectors.account, found[part]))))
+
+    @describe(
+        "players_create",
+        "Sign up. An operator leaves out the password, to make an account for their own backend's user",
+        shapes.NewToken,
+        status=[201],
+        body=NewPlayer,
+        previews=True,
+    )
     def post(self, request: Request) -> Response:
-        return _new_token(accounts.sign_up(address=_address(request), **read_body(request, Credentials)))
-
-
-class Tokens(Endpoint):
-    serving = PASSWORDS
-    authentication_classes = []
-    permission_classes = []
-
-    @describe("players_sign_in", "Sign in", shapes.NewToken, status=[201], body=Credentials)
-    def post(self, request: Request) -> Response:
-        return _new_token(accounts.sign_in(address=_address(request), **read_body(request, Credentials)))
-
-
-class CurrentToken(Endpoint):
-    permission_classes = [permissions.IsAuthenticated]
-
-    @describe("players_sign_out", "Sign out: revoke this token, or end this session", None)
-    def delete(self, request: Request) -> Response:
-        if isinstance(request.auth, str):
-            tokens.revoke(request.auth)
-        else:
-            logout(request._request)
-        return Response(status=204)
+        body = read_body(request, NewPlayer)
+        if "password" not in body and request.user.is_authenticated:
+            add = partial(players.add_known_as, **{"external_id": None} | body, by=self.player)
+            return self.decide(add, lambda made: shown_token(*made), 201)
+        if body.get("external_id") or self.is_preview:
+            raise Refusal("forbidden", "That takes an operator's token, and a body with no password.")
+        if "password" not in body:
+            raise Invalid({"password": "This field is required."})
+        player = accounts.sign_up(
+            username=body["username"], password=body["password"], address=_address(request)
+        )
+        return Response(shown_token(player, tokens.issue(player)), 201)
 
 
 class Password(Endpoint):
-    serving = PASSWORDS
+    serving, scope = PASSWORDS, "manage"
     permission_classes = [permissions.IsAuthenticated]
 
     @describe("players_password", "Change my password, ending other sign-ins", None, body=PasswordChange)

@@ -10,10 +10,11 @@ from duels.players.models import Player
 from duels.rules.duel import Status
 from duels.rules.refusals import Refusal
 from duels.services import tables
-from duels.web.fields import Boolean, Input, Text, read_body, read_query
+from duels.web.fields import Boolean, Input, Moment, Text, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_key
 from duels.web.schema import describe
 from duels.web.views import Endpoint
+from ledger.store import ID_PATTERN
 
 
 class NewDuel(Input):
@@ -29,6 +30,13 @@ class NewDuel(Input):
 class DuelQuery(PageQuery):
     status = serializers.ChoiceField(get_args(Status), required=False)
     player = serializers.CharField(required=False, max_length=200)
+    opponent = serializers.CharField(required=False, max_length=200, help_text="Its other player.")
+    tournament = serializers.RegexField(f"^{ID_PATTERN}$", required=False)
+    since = Moment(required=False, help_text="Opened at this time or later.")
+    until = Moment(required=False, help_text="Opened before this time.")
+
+
+_COLUMNS = {"tournament": "tournament", "since": "opened_at__gte", "until": "opened_at__lt"}
 
 
 def named(fields: dict[str, str], field: str) -> Player | None:
@@ -36,10 +44,15 @@ def named(fields: dict[str, str], field: str) -> Player | None:
 
 
 class Duels(Endpoint):
+    is_short = True
+
     @describe("duels_list", "Duels, newest first", Page[shapes.Duel], query=DuelQuery)
     def get(self, request: Request) -> Response:
         query = read_query(request, DuelQuery)
         found = selectors.search(status=query.get("status"), player=named(query, "player"))
+        if opponent := named(query, "opponent"):
+            found = found.filter(seats__player=opponent)
+        found = found.filter(**{column: query[name] for name, column in _COLUMNS.items() if name in query})
         return Response(
             page_by_key(
                 request, found, ("opened_at", "id"), lambda rows: selectors.duels([r.id for r in rows])
@@ -56,6 +69,8 @@ class Duels(Endpoint):
 
 
 class Quick(Endpoint):
+    is_short = True
+
     @describe("duels_quick", "Quick match: a rated duel with whoever comes", shapes.Duel, status=[200, 201])
     def post(self, request: Request) -> Response:
         read_body(request)
@@ -91,6 +106,8 @@ class Cancel(Endpoint):
 
 
 class Rematch(Endpoint):
+    is_short = True
+
     @describe(
         "duels_rematch",
         "Play a duel's opponent again. Both get the same Duel",

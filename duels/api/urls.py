@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, live, notifications, players, tables
+from duels.api import games, live, notifications, players, tables, tokens
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -23,8 +23,10 @@ urlpatterns = [
     path("players/<str:username>", players.Profile.as_view()),
     path("players/<str:username>/ratings", players.Ratings.as_view()),
     path("leaderboard", players.Leaderboard.as_view()),
-    path("tokens", players.Tokens.as_view()),
-    path("tokens/current", players.CurrentToken.as_view()),
+    path("tokens", tokens.Tokens.as_view()),
+    path("tokens/current", tokens.Current.as_view()),
+    path("me/tokens", tokens.Mine.as_view()),
+    path("me/tokens/<str:id>", tokens.OneOfMine.as_view()),
     path("me/password", players.Password.as_view()),
     path("me/notifications", notifications.Notifications.as_view()),
     path("me/email", notifications.Email.as_view()),

@@ -18,11 +18,12 @@ _REFERENCE = re.compile(r"\[([a-z]+) ([0-9a-z]{1,32})\]")
 
 
 class Referent(NamedTuple):
-    """A kind of thing that can be referred to."""
+    """A kind of thing that can be referred to. `run_by` finds those of an organiser, by their id."""
 
     model: type[Model]
     names: Callable[[Collection[str]], Mapping[str, str]]
     search: Callable[[str], QuerySet[Any]]
+    run_by: Callable[[int], QuerySet[Any]] | None = None
 
 
 class Piece(NamedTuple):

@@ -49,7 +49,11 @@ class Entrance(RedirectURLMixin, FormView[Credentials]):
         return super().get(request, *args, **kwargs)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        site = {"is_open": settings.SIGNUP_OPEN, "sends_mail": settings.SENDS_MAIL}
+        site = {
+            "is_open": settings.SIGNUP_OPEN,
+            "sends_mail": settings.SENDS_MAIL,
+            "provider": settings.OIDC.get("name"),
+        }
         return super().get_context_data(next=self.get_success_url(), **site, **kwargs)
 
     def form_valid(self, form: Credentials) -> HttpResponse:
@@ -88,7 +92,7 @@ class SetPassword(PasswordResetConfirmView):
         except credentials.HeldByOpponent:
             return self.render_to_response(self.get_context_data(form=form, must_wait=True), status=403)
         login(self.request, form.user)
-        return HttpResponseRedirect("/admin/" if form.user.is_staff else "/")
+        return HttpResponseRedirect("/" if form.user.role == "player" else "/admin/")
 
 
 class PasswordChange(RefusableForm):

@@ -37,7 +37,7 @@ class Address(RefusableForm):
 
 
 class NewAddress(Address):
-    old = password_field()
+    old = password_field(required=False)
 
 
 class Notifications(LoginRequiredMixin, FormView[NewAddress]):

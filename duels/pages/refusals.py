@@ -20,8 +20,8 @@ ngettext_lazy(
 )
 
 
-def password_field() -> forms.CharField:
-    return forms.CharField(max_length=MAX_PASSWORD_LENGTH, strip=False)
+def password_field(*, required: bool = True) -> forms.CharField:
+    return forms.CharField(max_length=MAX_PASSWORD_LENGTH, strip=False, required=required)
 
 
 class RefusableForm(forms.Form):

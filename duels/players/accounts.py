@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection
 
 from duels.players import bots, contacts, limits, links, lockout, names, tokens
-from duels.players.models import Origin, Player
+from duels.players.models import Identity, Origin, Player, ProviderLogin
 from duels.players.queries import among
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
@@ -115,12 +115,13 @@ def erase(*, player: Player) -> None:
     require_person(player)
     player.set_name(f"{names.ERASED}{player.pk}")
     player.set_unusable_password()
-    player.is_active = player.is_staff = False
+    player.is_active = player.is_staff = player.is_organiser = False
     player.last_login = None
     with writing():
         player.save()
         tokens.revoke_all(player)
-        Origin.objects.filter(player=player).delete()
+        for model in (Origin, Identity, ProviderLogin):
+            model.objects.filter(player=player).delete()
         contacts.erase(player)
 
 

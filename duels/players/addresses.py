@@ -23,10 +23,10 @@ ACCOUNTS_RESET = 5
 _MAILED = "mailed"  # how the key of a password link begins, if the player asked for it
 
 
-def give(*, player: Player, email: str, password: str, address: str = "") -> None:
+def give(*, player: Player, email: str, password: str = "", address: str = "") -> None:
     """It takes the password, since an address can reset it. The old one stays until this is confirmed."""
     email = _checked(email)
-    lockout.require_password(player, password, address, field="password")
+    lockout.require_any_password(player, password, address)
     limits.spend(limits.ADDRESSES, player.pk)
     with writing():
         if not _may_write_to(email, Notice.CONFIRM):

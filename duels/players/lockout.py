@@ -38,6 +38,12 @@ def _prefix(username: str) -> str:
     return f"lockout:{salted_hmac(__name__, names.key(username), algorithm='sha256').hexdigest()[:32]}:"
 
 
+def require_any_password(player: Player, password: str, address: str) -> None:
+    """An account that a provider or a backend signs in has none to ask for."""
+    if player.has_usable_password():
+        require_password(player, password, address, field="password")
+
+
 def require_password(player: Player, password: str, address: str, *, field: str) -> None:
     """Of someone who is signed in already, before a change that could take the account from its owner."""
     attempt(player.username, address)

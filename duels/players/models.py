@@ -8,6 +8,10 @@ from django.utils import timezone
 from duels.players import names
 
 Topic = Literal["turn", "deadline", "invitation", "check_in", "place", "result"]
+Role = Literal["player", "organiser", "operator"]
+Scope = Literal["read", "play", "manage"]
+ROLES: tuple[Role, ...] = get_args(Role)
+SCOPES: tuple[Scope, ...] = get_args(Scope)
 TOPICS: tuple[Topic, ...] = get_args(Topic)
 
 
@@ -41,21 +45,31 @@ class Player(AbstractBaseUser):
     is_active = models.BooleanField("may play", default=True)
     is_bot = models.BooleanField("bot", default=False)
     joined_at = models.DateTimeField(default=timezone.now)
+    is_organiser = models.BooleanField("organiser", default=False)
+
+    scope: Scope = "manage"  # of the token that they came with. It is not stored here
 
     USERNAME_FIELD = "username"
     objects: ClassVar[PlayerManager] = PlayerManager()
 
     class Meta:
-        indexes = [models.Index(name="bots", fields=["id"], condition=models.Q(is_bot=True))]
+        indexes = [
+            models.Index(name="bots", fields=["id"], condition=models.Q(is_bot=True)),
+            models.Index(name="operators", fields=["id"], condition=models.Q(is_staff=True)),
+        ]
 
     @property
     def is_erased(self) -> bool:
         return self.username.startswith(names.ERASED)
 
+    @property
+    def role(self) -> Role:
+        return "operator" if self.is_staff else "organiser" if self.is_organiser else "player"
+
     def set_name(self, username: str) -> None:
         self.username, self.name_key = names.tidy(username), names.key(username)
 
-    # Staff can use the whole admin, so there are no finer permissions.
+    # For Django. `services/authority.py` decides who may do what.
 
     def has_perm(self, perm: str, obj: Any = None) -> bool:
         return self.is_active and self.is_staff
@@ -68,6 +82,9 @@ class Token(models.Model):
     digest = models.CharField(primary_key=True, max_length=64)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
+    name = models.CharField(max_length=100, default="")
+    scope = models.CharField(max_length=6, default="manage")
+    expires_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"A token of {self.player}"
@@ -94,6 +111,43 @@ class Origin(models.Model):
 
     def __str__(self) -> str:
         return f"The origin of {self.player}"
+
+
+class Identity(models.Model):
+    """What the backend that made this account calls its owner. Only operators see it."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="identity")
+    external_id = models.CharField(max_length=255, unique=True)
+
+    def __str__(self) -> str:
+        return f"The identity of {self.player}"
+
+
+class ProviderLogin(models.Model):
+    """Who a player is at the OpenID Connect provider. Nothing else ever leads from there to an account."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="provider_login")
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_account_for_a_login", fields=["issuer", "subject"])]
+
+    def __str__(self) -> str:
+        return f"The login of {self.player}"
+
+
+class KeptAnswer(models.Model):
+    """To a request with an Idempotency-Key. It can be read only with that key and that very request."""
+
+    id = models.CharField(primary_key=True, max_length=64, help_text="A digest of the caller and the key.")
+    request = models.CharField(max_length=64, help_text="A digest.")
+    at = models.DateTimeField(db_index=True)
+    status = models.SmallIntegerField(null=True, help_text="Null while the request is being served.")
+    sealed = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return "A kept answer"
 
 
 class Contact(models.Model):

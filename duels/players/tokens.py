@@ -2,32 +2,61 @@
 
 import hashlib
 import secrets
+from datetime import datetime
 
 from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 
-from duels.players.models import Player, Token
-from ledger import sql
+from duels.players.models import Player, Scope, Token
+from duels.rules.refusals import Invalid, Refusal
+from ledger import clock, sql
 
-_LOADED = ("id", "username", "is_staff", "is_active", "is_bot")
-_OWNER = """SELECT p.id, p.username, p.is_staff, p.is_bot FROM players_token t
-    JOIN players_player p ON p.id = t.player_id WHERE t.digest = ? AND p.is_active"""
+ID_LENGTH = 16  # a token is listed by this much of its digest
+_LOADED = ("id", "username", "is_staff", "is_active", "is_bot", "is_organiser")
+_OWNER = """SELECT t.scope, p.id, p.username, p.is_staff, p.is_active, p.is_bot, p.is_organiser
+    FROM players_token t JOIN players_player p ON p.id = t.player_id
+    WHERE t.digest = ? AND p.is_active AND (t.expires_at IS NULL OR t.expires_at > ?)"""
 
 
 def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def issue(player: Player) -> str:
+def id_of(token: str) -> str:
+    return digest(token)[:ID_LENGTH]
+
+
+def issue(
+    player: Player, *, name: str = "", scope: Scope = "manage", expires_at: datetime | None = None
+) -> str:
+    if expires_at and expires_at <= clock.now():
+        raise Invalid({"expires_at": "This time has passed."})
+    if not name.isprintable():
+        raise Invalid({"name": "Must be one line of plain text."})
+    player.tokens.filter(expires_at__lte=clock.now()).delete()
     token = secrets.token_urlsafe(32)
-    Token.objects.create(digest=digest(token), player=player)
+    Token.objects.create(digest=digest(token), player=player, name=name, scope=scope, expires_at=expires_at)
     return token
 
 
 def owner(token: str) -> Player | None:
     """With only the fields that most requests need. Django loads any other when it is first read."""
-    for id, username, is_staff, is_bot in sql.execute(_OWNER, [digest(token)]):
-        return Player.from_db(DEFAULT_DB_ALIAS, _LOADED, (id, username, bool(is_staff), True, bool(is_bot)))
+    for scope, id, username, *flags in sql.execute(_OWNER, [digest(token), *sql.adapted([clock.now()])]):
+        player = Player.from_db(DEFAULT_DB_ALIAS, _LOADED, (id, username, *map(bool, flags)))
+        player.scope = scope
+        return player
     return None
+
+
+def working() -> QuerySet[Token]:
+    return Token.objects.exclude(expires_at__lte=clock.now())
+
+
+def revoke_by_id(player: Player, id: str) -> None:
+    if not (
+        len(id) == ID_LENGTH and id.isalnum() and player.tokens.filter(digest__startswith=id).delete()[0]
+    ):
+        raise Refusal("not_found", "You have no token with this id. GET /me/tokens lists them.")
 
 
 def revoke(token: str) -> None:

@@ -15,7 +15,7 @@ from duels.logbook import entries as log
 from duels.logbook.models import LogEntry
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
-from duels.services import operations
+from duels.services import authority, operations
 from duels.services.notes import note
 from duels.services.operations import Operation
 from ledger import clock
@@ -46,11 +46,13 @@ def run(
     tell: Callable[[Counts], list[str]],
     expected: Counts,
     before_each: Callable[[], None] = lambda: None,
+    needs: authority.Need = authority.OPERATOR,
 ) -> None:
     """`work` does a batch and counts what it did. A preview, and the log, have what `tell` makes of counts.
 
     The sentences that `work` says are not kept, but the entry is found from whatever they name.
     """
+    authority.require(by, needs)
     if not (key := operations.announce(tell(expected) if batches else [])):
         return
     entry = LogEntry(key=key, at=clock.now(), by=by, title=title, about=about, reason="")

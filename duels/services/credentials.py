@@ -6,6 +6,7 @@ opponent, and each duel that the player is in shows that there was one.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 from duels import selectors
 from duels.models import Seat
@@ -41,13 +42,24 @@ def make_link(*, player: Player, by: Player | None, reason: str = "", with_token
         return give_token(op, player) if with_token else None
 
 
+def make_token(*, player: Player, by: Player | None, reason: str = "", **options: Any) -> str:
+    """`options` are those of `tokens.issue`. In a preview the token is empty."""
+    accounts.require_person(player)
+    with operation("Make a token", by, reason, about=mentions.of(player.pk)) as op:
+        if obstacle := obstacle_to_link(player, by):
+            raise Refusal("forbidden", obstacle)
+        op.concerns([player.pk])
+        _flag_duels(op, [player.pk])
+        return give_token(op, player, **options) or ""
+
+
 def obstacle_to_link(player: Player, by: Player | None) -> str | None:
     if player.is_erased:
         return f"{player} is erased, so cannot sign in."
     if not player.is_active:
         return f"{player} is banned, so cannot sign in. Unban them first."
     if player.pk in opponents_of(by):
-        why = f"You and {player} are in a duel that is not over, and a link would show you their game."
+        why = f"You and {player} are in a duel that is not over, and you could then see their game."
         return f"{why} Ask another operator, or wait until it is over."
     return None
 
@@ -129,9 +141,9 @@ def give_links(op: Operation, players: Sequence[Player]) -> None:
     op.write(lambda: links.make(players, key=op.key, holder=op.note.by))
 
 
-def give_token(op: Operation, player: Player) -> str | None:
+def give_token(op: Operation, player: Player, **options: Any) -> str | None:
     op.say(f"{mentions.of(player.pk)} gets a new API token.")
-    return None if op.is_preview else tokens.issue(player)
+    return None if op.is_preview else tokens.issue(player, **options)
 
 
 def use_link(*, player: Player, password: str) -> None:

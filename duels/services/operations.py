@@ -21,6 +21,8 @@ from duels.players import mentions, names
 from duels.players.models import Player
 from duels.rules.events import Note
 from duels.rules.refusals import Refusal
+from duels.services import authority
+from duels.services.authority import Need
 from duels.services.notes import concerning, note
 from ledger import clock
 from ledger.locks import lock_name, reading, writing
@@ -90,8 +92,10 @@ def operation(
     about: str = "",
     needs_reason: bool = False,
     is_logged: bool = True,
+    needs: Need = authority.OPERATOR,
 ) -> Iterator[Operation]:
     """`by` is None for the command line. What players do for themselves is not logged."""
+    authority.require(by, needs)
     request = _request.get()
     key, is_preview = (request.key, request.is_preview) if request else (secrets.token_hex(16), False)
     op = Operation(about, note(reason, by, required=needs_reason), key, is_preview=is_preview)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from duels.logbook import entries as log
 from duels.players import accounts, mentions, names
-from duels.players.models import Player
+from duels.players.models import Identity, Player
+from duels.rules.refusals import Refusal
 from duels.services import credentials
 from duels.services.operations import Operation, operation
+from ledger.locks import lock_name
 
 RENAME, ERASE = "Rename a player", "Erase a player"
 LATELY = 100
@@ -19,6 +21,21 @@ def add(
     with operation("Add players", by) as op:
         made = make_accounts(op, usernames, staff=staff)
         return {player: credentials.give_token(op, player) if with_tokens else None for player in made}
+
+
+def add_known_as(*, username: str, external_id: str | None, by: Player | None) -> tuple[Player, str]:
+    """For a backend that signs its own users in. The account has a token, and no password or link."""
+    with operation("Add a player for a backend", by) as op:
+        if external_id:
+            op.write(lambda: lock_name(f"external id {external_id}"))
+            if known := Identity.objects.filter(external_id=external_id).select_related("player").first():
+                raise Refusal("external_id_taken", f"That is the external id of {known.player} already.")
+        accounts.check_free([username])
+        [player] = op.make_accounts([username], lambda: accounts.create_players(usernames=[username]))
+        op.say(f"{mentions.of(player.pk)} gets a new account, with no password.")
+        if external_id:
+            op.write(lambda: Identity.objects.create(player=player, external_id=external_id))
+        return player, credentials.give_token(op, player) or ""
 
 
 def make_accounts(op: Operation, usernames: Sequence[str], *, staff: bool = False) -> list[Player]:

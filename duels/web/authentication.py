@@ -20,7 +20,7 @@ class BearerToken(authentication.BaseAuthentication):
         if player := tokens.owner(token):
             return player, token
         raise Refusal(
-            "unauthenticated", "This token is unknown or revoked. Get one from POST /api/v1/tokens."
+            "unauthenticated", "This token is unknown, expired or revoked. Get one from POST /api/v1/tokens."
         )
 
 

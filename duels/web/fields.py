@@ -1,6 +1,7 @@
 """Strict input. DRF's own fields would take "10" and 10.0 for 10, and ignore a misspelt name."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from duels.rules.refusals import Invalid
+from duels.shapes import Time
 from duels.web.problems import too_large
 
 MAX_NESTING = 16
@@ -39,8 +41,18 @@ class Boolean(serializers.BooleanField):
         return data
 
 
+class Moment(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        try:
+            # In a query, a plus that was not escaped arrives as a space.
+            return msgspec.convert(value.replace(" ", "+"), Time).astimezone(UTC)
+        except (AttributeError, ValueError, OverflowError):
+            raise serializers.ValidationError("Must be a time such as 2027-01-08T19:00:00Z.") from None
+
+
 class Input(serializers.Serializer[Any]):
-    """With no fields, the body of a POST that takes none."""
+    # With no fields, the body of a POST that takes none. A docstring here would describe every subclass.
+    pass
 
 
 def json_object(request: Request) -> dict[str, Any]:

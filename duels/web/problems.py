@@ -12,6 +12,7 @@ from rest_framework import exceptions
 
 from duels.rules.refusals import Code, Invalid, Refusal
 from duels.shapes import Problem
+from duels.web import cors
 from ledger.database import is_database_away
 from ledger.store import NoSuchStream
 
@@ -29,6 +30,7 @@ STATUSES: dict[Code, int] = {  # any other code is a conflict, 409
     "request_timeout": 408,
     "cursor_expired": 410,
     "too_large": 413,
+    "key_reused": 422,
     "rate_limited": 429,
     "headers_too_large": 431,
     "server_error": 500,
@@ -57,7 +59,7 @@ def respond(refusal: Refusal) -> HttpResponse:
     if status in (429, 503):
         response["Retry-After"] = getattr(refusal, "retry_after", 1)
         response._has_been_logged = True  # type: ignore[attr-defined]  # or Django logs an error for each
-    return response
+    return cors.allow(response)  # some are given before Django is reached
 
 
 def as_refusal(error: BaseException) -> Refusal | None:

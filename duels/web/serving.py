@@ -21,6 +21,7 @@ GENERAL = Serving()
 PLAY = Serving("play")  # a move, for which a clock is running
 TABLE = Serving("table")  # what it takes to get back to a table: its page, its files and its streams
 PASSWORDS = Serving("passwords")  # a POST hashes one, which takes a third of a second
+PROVIDER = Serving("passwords", max_body_bytes=0)  # a GET waits for the sign-in provider
 REVIEWS = Serving("reviews")
 
 

@@ -6,10 +6,10 @@ from django.test import override_settings
 from django.utils import timezone
 
 from duels import selectors as duels
-from duels.players import accounts, bots, tokens
+from duels.players import accounts, bots, provider, tokens
 from duels.rules.game import Move
 from duels.services import bots as bot_turns
-from duels.services import credentials, games, tables
+from duels.services import credentials, games, players, tables
 from ledger.models import Event
 from tests.api import Api
 from tests.outbox.receivers import Device
@@ -21,6 +21,7 @@ from tournaments.services import (
     entries,
     imports,
     moderation,
+    roles,
     rulings,
     schedules,
     seats,
@@ -55,6 +56,7 @@ class History:
         self.arena()
         self.seasons()
         self.messages()
+        self.identities()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -211,6 +213,13 @@ class History:
             chat = chats.add(url=phone.url.replace("http", "json"), **self.by)
         webhooks.queue_test(webhook_id=hook.id, **self.by)
         chats.queue_test(chat_id=chat.id, by=self.olga.player)
+
+    def identities(self):
+        player, _ = players.add_known_as(username="nina", external_id="auth0|123", by=self.olga.player)
+        roles.set_role(player=player, role="organiser", **self.by)
+        tokens.issue(player, name="A bot", scope="play", expires_at=timezone.now() + timedelta(days=9))
+        with override_settings(OIDC={"issuer": "https://id.example.org"}):
+            provider.link(player=player, subject="123")
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

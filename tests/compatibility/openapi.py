@@ -3,6 +3,7 @@
 METHODS = ("get", "put", "post", "patch", "delete")
 LOWER_LIMITS = ("minimum", "minLength", "minItems")
 UPPER_LIMITS = ("maximum", "maxLength", "maxItems")
+PREVIEW = {"$ref": "#/components/schemas/Preview"}  # only for a program that asks for one
 
 
 def breaking_changes(old, new):
@@ -110,7 +111,7 @@ def _forms(document, schema):
         [only] = schema["allOf"]
         return _forms(document, only)
     if options := schema.get("anyOf") or schema.get("oneOf"):
-        return [form for option in options for form in _forms(document, option)]
+        return [form for option in options if option != PREVIEW for form in _forms(document, option)]
     if "const" in schema:
         schema = schema | {"enum": [schema["const"]]}
     types = schema.get("type") or [_type_of(value) for value in schema.get("enum", [])] or [None]

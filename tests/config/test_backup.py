@@ -39,6 +39,7 @@ LEFT_OUT = {
     "duels.Heartbeat": "A restore starts it afresh.",
     "duels.Pulse": "A restore starts it afresh.",
     "players.Counter": "Losing a rate limit's count only forgives.",
+    "players.KeptAnswer": "What it answers may be lost in the restore.",
     "players.Notice": "A restored site sends nothing old.",
     "sessions.Session": "People sign in again.",
 }

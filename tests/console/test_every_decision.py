@@ -1,5 +1,6 @@
 """Every decision in the admin, on an empty site and on a busy one: what Review said is what happens."""
 
+from itertools import product
 from typing import NamedTuple
 
 import pytest
@@ -451,6 +452,33 @@ def remove_a_schedule(olga, clock):
     return Case(
         of_schedule(schedule, "remove"), {}, says, lambda: not Schedule.objects.filter(id=schedule.id)
     )
+
+
+@case
+def role(olga, clock):
+    ada = Api.of("ada")
+    says = ["ada is an organiser, who creates tournaments and schedules, and runs their own."]
+    return Case(
+        of_player(ada, "role"), {"role": "organiser"}, says, lambda: ada.get("/me")["role"] == "organiser"
+    )
+
+
+def sharing(olga, kind, slug):
+    olga.post(f"/players/{Api.of('orla').name}/role", {"role": "organiser"})
+    id = Evening(olga, 2).id if kind == "tournament" else olga.post("/schedules", DAILY)["id"]
+    path, is_ending = f"/{kind}s/{id}/organisers", slug == "unshare"
+    if is_ending:
+        olga.post(path, {"player": "orla"})
+    return Case(
+        f"tournaments/{kind}/{id}/decide/{slug}",
+        {"player": "orla"},
+        ["It is no longer shared with orla." if is_ending else "orla can run it too."],
+        lambda: ("orla" in olga.get(path)["organisers"]) != is_ending,
+    )
+
+
+for kind, slug in product(("tournament", "schedule"), ("share", "unshare")):
+    CASES[f"{slug}_{kind}"] = lambda olga, clock, kind=kind, slug=slug: sharing(olga, kind, slug)
 
 
 def a_webhook(olga):

@@ -68,27 +68,32 @@ def test_a_tournament_offers_only_what_can_be_done(console, olga):
     page = f"tournaments/tournament/{cup.id}"
     entering, cancel = ["Enter a player", "Import a roster"], "Cancel the tournament"
     links = "Links for players with no password"
-    assert console.buttons(page) == [*entering, "Edit", "Add bots", cancel]
+    assert console.buttons(page) == [*entering, "Edit", "Add bots", "Share", cancel]
     console.decide(about(cup, "bots"), bots=2)
-    assert console.buttons(page) == ["Start", "Edit", "Reseed", links, cancel]
+    assert console.buttons(page) == ["Start", "Edit", "Reseed", links, "Share", cancel]
     console.decide(about(cup, "start"))
-    assert console.buttons(page) == ["Pause", links, cancel]
+    assert console.buttons(page) == ["Pause", links, "Share", cancel]
     assert "/decide/rule/" in console.get(f"{page}/change/").text
     console.decide(about(cup, "cancel"))
-    assert "/decide/" not in console.get(f"{page}/change/").text
+    assert re.findall(r"/decide/(\w+)", console.get(f"{page}/change/").text) == ["share"]
     assert "This tournament is cancelled" in console.get(f"{about(cup, 'pause')}/").text
     assert console.buttons(f"tournaments/tournament/{Evening(olga, 4, SWISS).id}") == [
         "Pause",
         *entering,
         links,
+        "Share",
         cancel,
     ]
 
 
 def test_a_player_and_a_duel_offer_only_what_can_be_done(console, olga, ada, bob):
-    assert console.buttons(f"players/player/{olga.player.pk}") == ["Make a password link", "Rename"]
+    assert console.buttons(f"players/player/{olga.player.pk}") == [
+        "Make a password link",
+        "Rename",
+        "Change the role",
+    ]
     duel = ada.open(against=olga)
-    assert console.buttons(f"players/player/{ada.player.pk}") == ["Rename", "Ban", "Erase"]
+    assert console.buttons(f"players/player/{ada.player.pk}") == ["Rename", "Change the role", "Ban", "Erase"]
     assert "your own account" in console.get(f"players/player/{olga.player.pk}/decide/ban/").text
     ada.start(duel)
     assert console.buttons(f"duels/duel/{duel}") == ["Extend the clock", "Void the duel"]

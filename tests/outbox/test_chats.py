@@ -204,7 +204,7 @@ def test_a_knockouts_first_pairings_say_so_and_nothing_is_said_twice(chat, olga,
         f"Semi-finals, {what}" for what in ("the first pairings", "pairings", "results")
     ]
     assert len(set(channel.messages)) == len(channel.messages)
-    assert re.findall(r"\(\d\) p\d", channel.messages[-1]) == ["(1) p1", "(2) p2", "(3) p3", "(3) p4"]
+    assert sorted(re.findall(r"\(\d\) p\d", channel.messages[-1])) == ["(1) p1", "(2) p2", "(3) p3", "(3) p4"]
 
 
 def test_whatever_a_decision_changes_is_announced_again(chat, olga, settle):

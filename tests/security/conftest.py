@@ -9,6 +9,7 @@ from duels.logbook.models import LogEntry
 from duels.models import Outage
 from duels.players import accounts, push
 from ledger.outbox import destinations
+from tests.api import Api
 from tests.helpers import duelctl
 from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening
@@ -32,6 +33,7 @@ def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
     return {
         "cup": cup.id,
         "duel": duel,
+        "match": cup.match_of("ada")["id"],
         "arena": arena.id,
         "unanswered": unanswered,
         "open": Evening(olga, [ada, bob], start=False).id,
@@ -45,3 +47,14 @@ def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
         "player": ada.player.pk,
         "link": urlsplit(accounts.password_link(*accounts.create_players(usernames=["newcomer"]))).path[1:],
     }
+
+
+@pytest.fixture
+def organisers(ids, olga):
+    made = {name: Api.of(name) for name in ("organiser", "outsider")}
+    for name in made:
+        olga.post(f"/players/{name}/role", {"role": "organiser"})
+    for path in ("/tournaments/{cup}", "/tournaments/{open}", "/schedules/{schedule}"):
+        olga.post(f"{path.format(**ids)}/organisers", {"player": "organiser"})
+    ids["entry"] = LogEntry.objects.filter(title="Change a role").latest("id").pk
+    return made

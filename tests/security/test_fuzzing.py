@@ -57,7 +57,10 @@ def real(ids, olga, bob):
         "schedules": [ids["schedule"]],
         "webhooks": [ids["webhook"]],
         "delivery": [ids["delivery"]],
-        "me": ["a0"],
+        "chats": [ids["chat"]],
+        "matches": [ids["match"]],
+        "outages": [ids["outage"]],
+        "me": [olga.post("/me/tokens")["id"]],
         "username": ["olga", "ada", "house"],
     }
 

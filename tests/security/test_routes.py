@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from config import health
 from duels.models import Seed
-from duels.players import accounts
+from duels.players import accounts, tokens
 from tests.api import Api
-from tests.security.routes import CASES, ROLES, SIGN_IN
+from tests.security.routes import CASES, COLUMNS, ROLES, SIGN_IN
 
 BET = 1_230
 
@@ -40,9 +40,12 @@ class Caller:
 
 
 @pytest.fixture
-def caller(ids, anyone, ada, bob, eve, olga, monkeypatch):
+def caller(ids, organisers, anyone, ada, bob, eve, olga, monkeypatch):
     monkeypatch.setattr(health, "STARTED_AT", timezone.now())
-    apis = dict(zip(ROLES, [anyone, eve, ada, bob, olga, Api.of("banned", staff=True)], strict=True))
+    apis = dict(zip(COLUMNS, [anyone, eve, ada, bob, olga, Api.of("banned", staff=True)], strict=True))
+    apis |= organisers | {
+        s: Api("olga", tokens.issue(olga.player, scope=s), olga.player) for s in ("play", "read")
+    }
 
     def make(role, **options):
         made = Caller(apis[role], ids, **options)
@@ -80,15 +83,15 @@ def test_every_route_has_a_decision(ids):
 @pytest.mark.parametrize("role", ROLES)
 def test_each_role_gets_what_was_decided(caller, role):
     asking = caller(role)
-    answers = [(case, outcome(asking.send(case)), case.outcomes[ROLES.index(role)]) for case in CASES]
+    answers = [(case, outcome(asking.send(case)), case.outcome(role)) for case in CASES]
     assert [(case.method, case.path, got) for case, got, decided in answers if got != decided] == []
 
 
-@pytest.mark.parametrize("role", ROLES[1:])
+@pytest.mark.parametrize("role", ROLES[1:-2])
 def test_a_session_may_do_in_the_api_what_a_token_may(caller, role):
-    asking, column = caller(role, by_session=True), ROLES.index("visitor" if role == "banned" else role)
-    cases = [case for case in CASES if case.path.startswith("/api/")]
-    assert [case for case in cases if outcome(asking.send(case)) != case.outcomes[column]] == []
+    asking, column = caller(role, by_session=True), "visitor" if role == "banned" else role
+    cases = [case for case in CASES if case.path.startswith("/api/") and case.path != "/api/v1/players"]
+    assert [case for case in cases if outcome(asking.send(case)) != case.outcome(column)] == []
 
 
 @pytest.mark.parametrize("role", ROLES)

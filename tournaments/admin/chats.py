@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from duels.admin import sentences
-from duels.admin.console import ConsoleAdmin
+from duels.admin.console import ConsoleAdmin, operator_of
 from duels.admin.decisions import DecisionForm
 from duels.logbook.references import Reader
 from ledger.outbox.destinations import MAX_URL_LENGTH
@@ -75,5 +75,5 @@ class ChatAdmin(ConsoleAdmin):
             "scope": sentences.linked([chats.scope(chat)])[0],
             "language": dict(settings.LANGUAGES)[chat.language],
             "waiting": chat.announcements.filter(is_done=False).count(),
-            "log": sentences.latest_about("chat", chat.id),
+            "log": sentences.latest_about("chat", chat.id, operator_of(request)),
         }

@@ -8,10 +8,10 @@ from duels.admin.decisions import DecisionForm
 from duels.admin.duels import DuelScreens
 from duels.admin.players import AccountDecision, PlayerScreens
 from duels.models import Duel
-from duels.players.models import Player
+from duels.players.models import ROLES, Player
 from duels.rules.settings import YEAR_SECONDS
 from tournaments.admin.decisions import cascade_field
-from tournaments.services import moderation, rulings
+from tournaments.services import moderation, roles, rulings
 
 OWN_ACCOUNT = "This is your own account. Ask another operator."
 
@@ -83,6 +83,18 @@ class Erase(AccountDecision):
         moderation.erase(player=self.subject, **self.signed)
 
 
+class SetRole(AccountDecision):
+    slug, title = "role", "Change the role"
+    about = "An organiser runs their own tournaments and schedules. An operator can do everything."
+    role = forms.ChoiceField(choices=[(role, role.capitalize()) for role in ROLES])
+
+    def prepare(self) -> None:
+        self.fields["role"].initial = self.subject.role
+
+    def carry_out(self) -> None:
+        roles.set_role(player=self.subject, role=self.cleaned_data["role"], **self.signed)
+
+
 @admin.register(Duel)
 class DuelAdmin(DuelScreens):
     decisions = [Extend, Void]
@@ -90,4 +102,4 @@ class DuelAdmin(DuelScreens):
 
 @admin.register(Player)
 class PlayerAdmin(PlayerScreens):
-    decisions = [*PlayerScreens.decisions, Ban, Erase]
+    decisions = [*PlayerScreens.decisions, SetRole, Ban, Erase]

@@ -10,13 +10,14 @@ from django.template.response import TemplateResponse
 
 from duels import selectors as duel_selectors
 from duels.admin import sentences
+from duels.admin.console import operator_of
 from duels.logbook import entries as log
 from duels.models import Outage
+from duels.services import authority
 from duels.web.paging import page_of
 from ledger import clock
 from tournaments import selectors
 from tournaments.admin.holding_up import holding_up
-from tournaments.models import Schedule
 from tournaments.selectors.timetables import shown_schedules
 
 ROWS = 12
@@ -24,12 +25,15 @@ ROWS = 12
 
 def front_page(request: HttpRequest) -> HttpResponse:
     now, swept_at = clock.now(), duel_selectors.last_sweep()
-    unfinished = selectors.search(unfinished=True).order_by("starts_at", "created_at", "id")
+    reader = operator_of(request)
+    unfinished = selectors.search(unfinished=True) & authority.run_by(reader, "tournament")
+    unfinished = unfinished.order_by("starts_at", "created_at", "id")
+    outages = Outage.objects.filter(until__gt=now - timedelta(days=7))
     lists: dict[str, QuerySet[Any]] = {
         "running": unfinished.exclude(status="open"),
         "coming": unfinished.filter(status="open"),
-        "outages": Outage.objects.filter(until__gt=now - timedelta(days=7)).order_by("-until", "-id"),
-        "schedules": Schedule.objects.exclude(next_slot=None).order_by("name", "id"),
+        "outages": outages.order_by("-until", "-id") if reader.is_staff else outages.none(),
+        "schedules": authority.run_by(reader, "schedule").exclude(next_slot=None).order_by("name", "id"),
     }
     pages = {name: page_of(rows.__getitem__, ROWS, request.GET, name) for name, rows in lists.items()}
     reasons = sentences.linked([outage.reason for outage in pages["outages"]])
@@ -40,7 +44,7 @@ def front_page(request: HttpRequest) -> HttpResponse:
         "holding_up": holding_up(request),
         "next_runs": shown_schedules(pages["schedules"].items),
         "outage_reasons": zip(pages["outages"], reasons, strict=True),
-        "log": sentences.lines(log.newest()[:5]),
+        "log": sentences.lines(log.newest().filter(sentences.shown_to(reader))[:5]),
     }
     return TemplateResponse(
         request, "admin/console/front_page.html", admin.site.each_context(request) | context | pages

@@ -13,14 +13,16 @@ from django.http import HttpRequest
 
 from duels import models as duel_models
 from duels import selectors as duel_selectors
+from duels.admin.console import operator_of
 from duels.players import accounts
 from duels.players.models import Player
+from duels.services import authority
 from duels.shapes import Duel
 from duels.web.paging import Page, page_of
 from ledger import store
-from tournaments import selectors
 from tournaments.models import OpenDuel, Tournament
 from tournaments.projections import TOURNAMENTS
+from tournaments.rules.tournament import UNDER_WAY
 
 ROWS = 12
 MOST_SORTED = 200
@@ -37,7 +39,8 @@ def holding_up(
     request: HttpRequest, tournament_id: str | None = None, player: Player | None = None
 ) -> Page[HoldUp]:
     def read(part: slice) -> list[HoldUp]:
-        found = list(islice(_turns(tournament_id, player), part.start, part.stop))
+        ids = [tournament_id] if tournament_id else _played_live(operator_of(request))
+        found = list(islice(_turns(ids, player), part.start, part.stop))
         duels = {duel.id: duel for duel in duel_selectors.duels([id for id, _ in found])}
         players = accounts.usernames(whose for _, whose in found)
         tournaments = Tournament.objects.filter(id__in=[duel.tournament for duel in duels.values()])
@@ -49,10 +52,10 @@ def holding_up(
     return page_of(read, ROWS, request.GET, "holding-up")
 
 
-def _turns(tournament_id: str | None, player: Player | None) -> Iterator[tuple[str, int]]:
+def _turns(tournaments: list[str], player: Player | None) -> Iterator[tuple[str, int]]:
     """Each duel that a match waits for, with each player who could play in it now."""
     seats = duel_models.Seat.objects.filter(to_play=True, **{"player": player} if player else {})
-    oldest_first = _candidates(tournament_id, player).order_by("opened_at", "id").values_list("id", flat=True)
+    oldest_first = _candidates(tournaments, player).order_by("opened_at", "id").values_list("id", flat=True)
     for start in count(0, DUELS_PER_QUERY):
         duels = list(oldest_first[start : start + DUELS_PER_QUERY])
         awaited = list(OpenDuel.objects.filter(duel__in=duels).values_list("duel_id", flat=True))
@@ -62,9 +65,9 @@ def _turns(tournament_id: str | None, player: Player | None) -> Iterator[tuple[s
             return
 
 
-def _candidates(tournament_id: str | None, player: Player | None) -> QuerySet[duel_models.Duel]:
+def _candidates(tournaments: list[str], player: Player | None) -> QuerySet[duel_models.Duel]:
     """A few are quicker to sort. Among many, the index of active duels by age soon comes to enough."""
-    whose = {"tournament__in": [tournament_id] if tournament_id else _played_live()}
+    whose = {"tournament__in": tournaments}
     duels = duel_models.Duel.objects.filter(**whose)
     if player:
         return duels.filter(id__in=list(player.seats.filter(over_at=None).values_list("duel_id", flat=True)))
@@ -72,7 +75,8 @@ def _candidates(tournament_id: str | None, player: Player | None) -> QuerySet[du
     return duels.filter(id__in=few) if len(few) <= MOST_SORTED else duels.filter(status="active")
 
 
-def _played_live() -> list[str]:
+def _played_live(reader: Player) -> list[str]:
     """Nobody holds up a league or an arena."""
-    under_way = store.read_states(TOURNAMENTS, selectors.under_way()).values()
+    theirs = authority.run_by(reader, "tournament").filter(status__in=UNDER_WAY).values_list("id", flat=True)
+    under_way = store.read_states(TOURNAMENTS, list(theirs)).values()
     return [t.id for t in under_way if t.stage.plan.is_live]

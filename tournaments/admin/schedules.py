@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from duels import wording
 from duels.admin import sentences
-from duels.admin.console import ConsoleAdmin
+from duels.admin.console import ConsoleAdmin, operator_of
 from duels.admin.decisions import DecisionForm, Reason
 from duels.players.models import Player
 from duels.rules.refusals import Invalid
@@ -20,8 +20,10 @@ from ledger import clock
 from tournaments import selectors, shapes
 from tournaments.admin.definitions import DefinitionForm
 from tournaments.admin.fields import choice, number, zone
+from tournaments.admin.sharing import Share, Unshare
 from tournaments.models import Schedule
 from tournaments.rules.schedule import parse
+from tournaments.selectors.shares import organisers_of
 from tournaments.selectors.timetables import shown_schedules
 from tournaments.services import descriptions, schedules
 
@@ -159,8 +161,9 @@ class Season(forms.Form):
 @admin.register(Schedule)
 class ScheduleAdmin(ConsoleAdmin):
     page_template = "admin/console/schedule.html"
+    is_for_organisers = True
     creation = Add
-    decisions = [Edit, Pause, Resume, Remove]
+    decisions = [Edit, Pause, Resume, Share, Unshare, Remove]
     list_display = ["name", "paused", "next_run"]
     ordering = ["name", "id"]
 
@@ -186,9 +189,10 @@ class ScheduleAdmin(ConsoleAdmin):
             "runs": _local(selectors.shown_schedule(subject)),
             "made": page_of(made.__getitem__, ROWS, request.GET, "made"),
             "skipped": page_of(skipped.__getitem__, 5, request.GET, "skipped"),
+            "organisers": organisers_of(subject.id),
             "season_form": season,
             "season": page_of(lines, 5 * ROWS, request.GET, "season"),
-            "log": sentences.latest_about("schedule", subject.id),
+            "log": sentences.latest_about("schedule", subject.id, operator_of(request)),
         }
 
 

@@ -14,19 +14,22 @@ from tournaments import exports, layout, models, selectors
 from tournaments.admin import decisions as d
 from tournaments.admin.entering import UPLOAD, EnterPlayer, FillWithBots, ImportRoster
 from tournaments.admin.holding_up import holding_up
-from tournaments.admin.links import GetLinks, links_file
+from tournaments.admin.links import GetLinks
+from tournaments.admin.sharing import Share, Unshare
 from tournaments.rules.rulings import RULED_STATUSES
 from tournaments.rules.tournament import UNFINISHED
-from tournaments.services import descriptions
+from tournaments.selectors.shares import organisers_of
+from tournaments.services import descriptions, password_links
 
 
 @admin.register(models.Tournament)
 class TournamentAdmin(ConsoleAdmin):
     page_template = "admin/console/tournament.html"
+    is_for_organisers = True
     creation = d.Create
     decisions = [
         *(d.Start, d.Pause, d.Resume, EnterPlayer, ImportRoster, d.Edit, d.Reseed, FillWithBots),
-        *(GetLinks, d.Cancel),
+        *(GetLinks, Share, Unshare, d.Cancel),
         *(d.CheckIn, d.Withdraw, d.Disqualify, d.Reinstate, d.Rule),
     ]
     list_display = ["name", "status", "players", "champion", "starts_at"]
@@ -72,19 +75,20 @@ class TournamentAdmin(ConsoleAdmin):
             board = layout.drawn_to_fit(draw, layout.ROOMY)
         return context | {
             "board": board,
+            "organisers": organisers_of(subject.id),
             "longest": descriptions.lasting(shown.longest_seconds),
             "formats": [layout.format_name(stage["format"]) for stage in shown.stages],
             "waits_for": shown.waits_for and selectors.tournament(shown.waits_for),
             "player": player,
             "query": sought,
             "holding_up": holding_up(request, subject.id, player),
-            "log": sentences.latest_about("tournament", subject.id),
+            "log": sentences.latest_about("tournament", subject.id, operator_of(request)),
         }
 
     def export_view(self, request: HttpRequest, object_id: str, what: str) -> HttpResponse:
         tournament_id = self.subject(request, object_id).id
         if what == "links":
-            export = links_file(tournament_id, operator_of(request))
+            export = exports.links(password_links.held(tournament_id=tournament_id, by=operator_of(request)))
         elif what == "matches":
             export = exports.export(tournament_id, "csv", "matches")
         elif what in exports.FORMATS:

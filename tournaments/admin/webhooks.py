@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from duels.admin import sentences
-from duels.admin.console import ConsoleAdmin
+from duels.admin.console import ConsoleAdmin, operator_of
 from duels.admin.decisions import DecisionForm
 from duels.players.models import Player
 from duels.web.paging import page_of
@@ -102,5 +102,5 @@ class WebhookAdmin(ConsoleAdmin):
         newest_first = hook.deliveries.order_by("-id")
         return {
             "deliveries": page_of(newest_first.__getitem__, DELIVERIES_ON_A_PAGE, request.GET, "deliveries"),
-            "log": sentences.latest_about("webhook", hook.id),
+            "log": sentences.latest_about("webhook", hook.id, operator_of(request)),
         }

@@ -7,13 +7,17 @@ from rest_framework.response import Response
 from duels import selectors as duel_selectors
 from duels.players import accounts
 from duels.players.models import Player
+from duels.services import authority
 from duels.shapes import Duel
+from duels.web.decisions import Reason
 from duels.web.fields import Input, Text, read_body, read_query
 from duels.web.pagination import Page, PageQuery, page_by_position
 from duels.web.schema import describe
 from duels.web.views import Endpoint
 from tournaments import selectors, shapes
+from tournaments.api.decisions import OnTournament
 from tournaments.services import entries, seats
+from tournaments.services.operated import running
 
 
 class ForPlayer(Input):
@@ -24,6 +28,10 @@ class NewEntry(ForPlayer):
     entry_code = Text(required=False, allow_blank=True, max_length=200, help_text="If it has one.")
 
 
+class Withdrawal(ForPlayer, Reason):
+    pass
+
+
 class PlayerQuery(PageQuery):
     player = serializers.CharField(required=False, max_length=200, help_text="Only this player's.")
 
@@ -32,21 +40,19 @@ def player_in(query: dict[str, Any]) -> int | None:
     return accounts.find(query["player"], field="player").pk if "player" in query else None
 
 
-class EntryEndpoint(Endpoint):
-    def entrant(self) -> Player:
-        return self.named(read_body(self.request, ForPlayer).get("player"))
+class EntryEndpoint(OnTournament):
+    to_write = None
 
     def named(self, name: str | None) -> Player:
         return accounts.find(name, field="player") if name else self.player
 
 
 class Enter(EntryEndpoint):
-    @describe("tournaments_enter", "Enter", shapes.Tournament, body=NewEntry)
+    @describe("tournaments_enter", "Enter", shapes.Tournament, body=NewEntry, previews=True)
     def post(self, request: Request, id: str) -> Response:
         body = read_body(request, NewEntry)
         players, code = [self.named(body.get("player"))], body.get("entry_code", "")
-        entries.enter(tournament_id=id, players=players, by=self.player, entry_code=code)
-        return Response(selectors.tournament(id))
+        return self.run(entries.enter, id, players=players, entry_code=code)
 
 
 class Play(Endpoint):
@@ -58,17 +64,24 @@ class Play(Endpoint):
 
 
 class CheckIn(EntryEndpoint):
-    @describe("tournaments_check_in", "Check in", shapes.Tournament, body=ForPlayer)
+    @describe("tournaments_check_in", "Check in", shapes.Tournament, body=ForPlayer, previews=True)
     def post(self, request: Request, id: str) -> Response:
-        entries.check_in(tournament_id=id, player=self.entrant(), by=self.player)
-        return Response(selectors.tournament(id))
+        return self.run(entries.check_in, id, player=self.named(read_body(request, ForPlayer).get("player")))
 
 
 class Withdraw(EntryEndpoint):
-    @describe("tournaments_withdraw", "Withdraw, forfeiting what is left", shapes.Tournament, body=ForPlayer)
+    @describe(
+        "tournaments_withdraw",
+        "Withdraw, forfeiting what is left",
+        shapes.Tournament,
+        body=Withdrawal,
+        previews=True,
+    )
     def post(self, request: Request, id: str) -> Response:
-        entries.withdraw(tournament_id=id, player=self.entrant(), by=self.player)
-        return Response(selectors.tournament(id))
+        body = read_body(request, Withdrawal)
+        if body.get("reason"):  # or anyone could write in any ledger for ever
+            authority.require(self.player, running(id))
+        return self.run(entries.withdraw, id, **body | {"player": self.named(body.get("player"))})
 
 
 class Entries(Endpoint):

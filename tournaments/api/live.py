@@ -22,7 +22,12 @@ from tournaments.api.changes import TOURNAMENT, WITHOUT_MATCHES
 from tournaments.projections import TOURNAMENTS
 
 MAX_SUBJECTS = 32
-_PROFILE = ("username", "is_staff", *(f"tally__{field.attname}" for field in duel_models.Tally._meta.fields))
+_PROFILE = (
+    "username",
+    "is_staff",
+    "is_organiser",
+    *(f"tally__{field.attname}" for field in duel_models.Tally._meta.fields),
+)
 
 
 _Stamp = tuple[Sequence[object], selectors.Agenda]

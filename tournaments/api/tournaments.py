@@ -1,24 +1,30 @@
 from functools import partial
 from typing import get_args
 
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duels.services import authority
 from duels.shapes import Event
-from duels.web.fields import json_object, read_body, read_query
+from duels.web.decisions import Deciding
+from duels.web.fields import Input, json_object, read_query
 from duels.web.pagination import Page, PageQuery, page_by_key, page_by_position
-from duels.web.schema import describe
-from duels.web.views import Endpoint, StaffToWrite
-from tournaments import selectors, shapes
+from duels.web.schema import describe, describe_file
+from duels.web.views import Endpoint
+from tournaments import exports, selectors, shapes
+from tournaments.api.decisions import OnTournament
 from tournaments.api.definition import CHANGES, DEFINITION
 from tournaments.api.entries import PlayerQuery, player_in
 from tournaments.rules.tournament import Status
 from tournaments.services import setup
+from tournaments.services.operated import running
 
 
 class LedgerPage(Page[Event]):
-    """`players` maps the ids that events use to usernames."""
+    """Some of a tournament's events. `players` maps the ids that they use to usernames."""
 
     players: dict[str, str]
 
@@ -35,8 +41,14 @@ class StageQuery(PlayerQuery):
     stage = serializers.IntegerField(required=False, help_text="Without it, overall.")
 
 
-class Tournaments(Endpoint):
-    permission_classes = [StaffToWrite]
+class ExportQuery(Input):
+    format = serializers.ChoiceField(exports.FORMATS, default="csv")
+    part = serializers.ChoiceField(exports.PARTS, default="standings", help_text="Of a CSV file.")
+
+
+class Tournaments(Deciding):
+    is_short = True
+    to_write = authority.HOST
 
     @describe("tournaments_list", "Tournaments, newest first", Page[shapes.Tournament], query=TournamentQuery)
     def get(self, request: Request) -> Response:
@@ -45,32 +57,44 @@ class Tournaments(Endpoint):
             page_by_key(request, found, ("created_at", "id"), lambda rows: list(map(selectors.shown, rows)))
         )
 
-    @describe("tournaments_create", "Create one (staff)", shapes.Tournament, status=[201], body=DEFINITION)
+    @describe(
+        "tournaments_create",
+        "Create one (staff)",
+        shapes.Tournament,
+        status=[201],
+        body=DEFINITION,
+        previews=True,
+    )
     def post(self, request: Request) -> Response:
-        return Response(selectors.tournament(setup.create(fields=json_object(request), by=self.player)), 201)
+        create = partial(setup.create, fields=json_object(request), by=self.player)
+        return self.decide(create, selectors.tournament, 201)
 
 
-class Tournament(Endpoint):
-    permission_classes = [StaffToWrite]
-
+class Tournament(OnTournament):
     @describe("tournaments_read", "One tournament", shapes.Tournament)
     def get(self, request: Request, id: str) -> Response:
         return Response(selectors.tournament(id))
 
-    @describe("tournaments_edit", "Change fields, before the start (staff)", shapes.Tournament, body=CHANGES)
+    @describe(
+        "tournaments_edit",
+        "Change fields, before the start (staff)",
+        shapes.Tournament,
+        body=CHANGES,
+        previews=True,
+    )
     def patch(self, request: Request, id: str) -> Response:
-        setup.edit(tournament_id=id, fields=json_object(request), by=self.player)
-        return Response(selectors.tournament(id))
+        return self.run(setup.edit, id, fields=json_object(request))
 
 
-class Start(Endpoint):
-    permission_classes = [StaffToWrite]
+class Export(Endpoint):
+    permission_classes = [permissions.IsAuthenticated]
 
-    @describe("tournaments_start", "Start it now (staff)", shapes.Tournament)
-    def post(self, request: Request, id: str) -> Response:
-        read_body(request)
-        setup.start(tournament_id=id, by=self.player)
-        return Response(selectors.tournament(id))
+    @describe_file("tournaments_export", "Its results as a file (staff)", query=ExportQuery)
+    def get(self, request: Request, id: str) -> HttpResponse:
+        authority.require(self.player, running(id))  # it is all public, but costly
+        file = exports.export(id, **read_query(request, ExportQuery))
+        disposition = content_disposition_header(True, file.filename) or ""
+        return HttpResponse(file.content, file.content_type, headers={"Content-Disposition": disposition})
 
 
 class Matches(Endpoint):

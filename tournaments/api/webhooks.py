@@ -1,11 +1,13 @@
+from functools import partial
+
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from duels.web.decisions import ForOperators
 from duels.web.fields import Input, Text, read_body
 from duels.web.pagination import Page, PageQuery, page_by_position
 from duels.web.schema import describe
-from duels.web.views import Endpoint, StaffOnly
 from ledger.outbox.models import Webhook as Row
 from tournaments import shapes
 from tournaments.selectors import outbox
@@ -18,23 +20,24 @@ class WebhookBody(Input):
     tournament = Text(required=False, allow_null=True, help_text="Only it, its matches and its duels.")
 
 
-class ForOperators(Endpoint):
-    permission_classes = [StaffOnly]
-
-
 class Webhooks(ForOperators):
     @describe("webhooks_list", "The site's webhooks", Page[shapes.Webhook], query=PageQuery)
     def get(self, request: Request) -> Response:
         rows = Row.objects.order_by("id")
         return Response(page_by_position(request, lambda part: list(map(outbox.shown_webhook, rows[part]))))
 
-    @describe("webhooks_add", "Send the feed to a URL", shapes.NewWebhook, status=[201], body=WebhookBody)
+    @describe(
+        "webhooks_add",
+        "Send the feed to a URL",
+        shapes.NewWebhook,
+        status=[201],
+        body=WebhookBody,
+        previews=True,
+    )
     def post(self, request: Request) -> Response:
         body = read_body(request, WebhookBody)
-        hook = webhooks.add(
-            url=body["url"], types=body.get("types", ()), tournament_id=body.get("tournament"), by=self.player
-        )
-        return Response(outbox.shown_new_webhook(hook), 201)
+        add = partial(webhooks.add, tournament_id=body.pop("tournament", None), by=self.player, **body)
+        return self.decide(add, outbox.shown_new_webhook, 201)
 
 
 class Webhook(ForOperators):
@@ -42,25 +45,26 @@ class Webhook(ForOperators):
     def get(self, request: Request, id: str) -> Response:
         return Response(outbox.shown_webhook(outbox.webhook(id)))
 
-    @describe("webhooks_remove", "Remove it", None)
+    @describe("webhooks_remove", "Remove it", None, previews=True)
     def delete(self, request: Request, id: str) -> Response:
-        webhooks.remove(webhook_id=id, by=self.player)
-        return Response(status=204)
+        return self.decide(partial(webhooks.remove, webhook_id=id, by=self.player))
 
 
 class Enable(ForOperators):
-    @describe("webhooks_enable", "Enable it again after a 410", shapes.Webhook)
+    @describe("webhooks_enable", "Enable it again after a 410", shapes.Webhook, previews=True)
     def post(self, request: Request, id: str) -> Response:
         read_body(request)
-        webhooks.enable(webhook_id=id, by=self.player)
-        return Response(outbox.shown_webhook(outbox.webhook(id)))
+        enable = partial(webhooks.enable, webhook_id=id, by=self.player)
+        return self.decide(enable, lambda _: outbox.shown_webhook(outbox.webhook(id)))
 
 
 class Test(ForOperators):
-    @describe("webhooks_test", "Send it a test. Its deliveries then have the answer", shapes.Delivery)
+    @describe(
+        "webhooks_test", "Send it a test. Its deliveries then have the answer", shapes.Delivery, previews=True
+    )
     def post(self, request: Request, id: str) -> Response:
         read_body(request)
-        return Response(outbox.shown_delivery(webhooks.queue_test(webhook_id=id, by=self.player)))
+        return self.decide(partial(webhooks.queue_test, webhook_id=id, by=self.player), outbox.shown_delivery)
 
 
 class Deliveries(ForOperators):
@@ -71,8 +75,10 @@ class Deliveries(ForOperators):
 
 
 class SendAgain(ForOperators):
-    @describe("webhooks_send_again", "Send a delivery again", shapes.Delivery)
+    @describe("webhooks_send_again", "Send a delivery again", shapes.Delivery, previews=True)
     def post(self, request: Request, id: str, delivery: int) -> Response:
         read_body(request)
-        webhooks.send_again(webhook_id=id, delivery_id=delivery, by=self.player)
-        return Response(outbox.shown_delivery(outbox.delivery(outbox.webhook(id), delivery)))
+        send = partial(webhooks.send_again, webhook_id=id, delivery_id=delivery, by=self.player)
+        return self.decide(
+            send, lambda _: outbox.shown_delivery(outbox.delivery(outbox.webhook(id), delivery))
+        )

@@ -14,6 +14,7 @@ from ledger.outbox.retries import GIVEN_UP_AFTER
 from tournaments import models, selectors
 from tournaments.models import Announcement, Chat
 from tournaments.rules.tournament import UNDER_WAY
+from tournaments.selectors.shares import is_hosted
 
 LATE = timedelta(minutes=10)
 OF_A_ROUND = ("pairings", "results")
@@ -54,7 +55,8 @@ def gather(items: Sequence[FeedItem]) -> None:
             by_tournament[item.stream].append(item)
     chats = list(Chat.objects.defer("url")) if by_tournament else []
     for t in selectors.search().filter(id__in=by_tournament).order_by("created_at") if chats else ():
-        if told := [c for c in chats if c.tournament in ("", t.id) and c.schedule in ("", t.schedule)]:
+        scopes = (t.id,) if is_hosted(t.id) else ("", t.id)  # or any player could post in the site's chats
+        if told := [c for c in chats if c.tournament in scopes and c.schedule in ("", t.schedule)]:
             _add(t, by_tournament[t.id], told)
 
 

@@ -18,6 +18,7 @@ from tournaments.rules.entries import takes_entries
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Tournament
 from tournaments.selectors import arenas
+from tournaments.services import entries
 
 Kind = Literal[
     "none",
@@ -124,7 +125,7 @@ def _outside(t: Tournament, player: Player | None, left: str) -> NextStep:
         )
     if player and t.line_of(player.pk, 1):
         return NextStep("enter", until, left=left, line=_own_line(t, player.pk))
-    is_exempt = was_admitted or bool(player and player.is_staff)
+    is_exempt = was_admitted or bool(player and entries.organises(player, t.id))
     if player and not is_exempt and not _has_the_rating(t, player):
         return NextStep("wrong_rating", until)
     if t.players < t.definition.capacity:

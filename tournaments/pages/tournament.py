@@ -1,15 +1,22 @@
 """A tournament's page, and the fragment that keeps it live."""
 
+import io
 from typing import Any
 
+import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.html import escape
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from duels.pages.durations import in_words
 from duels.players.models import Player
+from duels.services import authority
+from duels.web import framing
 from ledger import store
 from ledger.models import Stream
 from tournaments import layout, selectors
@@ -18,9 +25,12 @@ from tournaments.pages.listings import formats, why_cancelled
 from tournaments.pages.memo import Memo
 from tournaments.pages.next_step import next_step, withdrawal_question
 from tournaments.projections import TOURNAMENTS
+from tournaments.rules.tournament import UNFINISHED
 from tournaments.selectors import finding
+from tournaments.services.operated import running
 
 SUGGESTIONS = 20
+SNIPPET = '<iframe src="{url}/embed" title="{title}" width="100%" height="600" style="border: 0"></iframe>'
 _for_visitors: Memo[dict[str, Any]] = Memo(seconds=KEPT_SECONDS, size=64)
 
 
@@ -34,6 +44,31 @@ def fragment(request: HttpRequest, id: str) -> HttpResponse:
     return render(request, "tournaments/tournament_fragment.html", _context(request, id))
 
 
+@require_safe
+def embed(request: HttpRequest, id: str) -> HttpResponse:
+    """Any site may frame it. It is drawn without the request, so it can hold nothing of a session."""
+    language = request.GET.get("lang", "")
+    with translation.override(language if language in dict(settings.LANGUAGES) else get_language()):
+        query = layout.choices_in(request.GET, request.GET.get("player", "").strip()[:200])
+        query["lang"] = get_language()
+        response = HttpResponse(
+            render_to_string("tournaments/embed.html", _for_visitor(id, _version(id), query))
+        )
+    return framing.allow(response)
+
+
+@require_safe
+def qr_code(request: HttpRequest, id: str) -> HttpResponse:
+    _version(id)
+    image = io.BytesIO()
+    segno.make_qr(_url(id)).save(image, kind="svg", light="white", omitsize=True, xmldecl=False)
+    return HttpResponse(image.getvalue(), "image/svg+xml", headers={"Cache-Control": "max-age=3600"})
+
+
+def _url(id: str) -> str:
+    return f"{settings.PUBLIC_URL}/tournaments/{id}"
+
+
 def _context(request: HttpRequest, id: str) -> dict[str, Any]:
     """A visitor costs one query, while the tournament does not change."""
     version, query = _version(id), layout.choices_in(request.GET, request.GET.get("player", "").strip()[:200])
@@ -43,6 +78,10 @@ def _context(request: HttpRequest, id: str) -> dict[str, Any]:
         query["projector"] = ""
     elif isinstance(request.user, Player):
         return _read(id, version, query, request.user)
+    return _for_visitor(id, version, query)
+
+
+def _for_visitor(id: str, version: int, query: QueryDict) -> dict[str, Any]:
     key = (id, version, get_language(), query.urlencode())
     return _for_visitors.get(key, lambda: _read(id, version, query, None))
 
@@ -71,7 +110,13 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
             "why_cancelled": why_cancelled(shown),
             "disqualified_winner": selectors.disqualified_winner(t),
             "game_time": in_words(shown.rules.get("game_seconds", settings.RULES.game_seconds)),
-            "address": f"{settings.PUBLIC_URL.partition('://')[2]}/tournaments/{id}",
+            "address": _url(id).partition("://")[2],
+            "snippet": SNIPPET.format(url=_url(id), title=escape(shown.name)),
+            "is_mine": reader
+            and shown.status in UNFINISHED
+            and not reader.is_staff
+            and authority.has(reader, running(id)),
+            "begins_with_arena": t.definition.stages[0].is_arena,
             "is_projected": is_projected,
             "arena_ends_at": t.stage.ends_at if t.is_under_way and t.stage.arena == "open" else None,
             "is_arena": bool(t.stages) and t.stage.plan.is_arena,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.pages import fixtures, lists, lobby, profile, schedule, tournament
+from tournaments.pages import account, fixtures, hosting, lists, lobby, profile, schedule, tournament
 
 urlpatterns = [
     path("", lobby.lobby),
@@ -13,6 +13,11 @@ urlpatterns = [
     path("tournaments", lists.tournaments),
     path("tournaments/<str:id>", tournament.page),
     path("tournaments/<str:id>/fragment", tournament.fragment),
+    path("tournaments/<str:id>/embed", tournament.embed),
+    path("tournaments/<str:id>/qr.svg", tournament.qr_code),
+    path("host", hosting.Host.as_view()),
+    path("account", account.Account.as_view()),
+    path("account/erased", account.erased),
     path("schedules", lists.schedules),
     path("schedules/<str:id>", schedule.page),
 ]

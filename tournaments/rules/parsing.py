@@ -82,7 +82,9 @@ def _stage(fields: Fields, index: int, count: int) -> StagePlan | None:
     if "format" not in fields.values:
         return None
     plan = StagePlan(**fields.values)
-    for option in filter(fields.has, StagePlan.__struct_fields__):
+    plain = StagePlan(plan.format)
+    # A client may send every default, of whichever format.
+    for option in (name for name in fields.values if getattr(plan, name) != getattr(plain, name)):
         owners = [format for format, rules in FORMATS.items() if option in rules.options]
         if owners and plan.format not in owners:
             whose = " or ".join(owners)

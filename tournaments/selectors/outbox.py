@@ -63,3 +63,8 @@ def shown_delivery(row: Delivery) -> shapes.Delivery:
         answer_status=row.answer_status,
         answer=row.answer,
     )
+
+
+def shown_chat(row: models.Chat) -> shapes.Chat:
+    scope = row.schedule or None, row.tournament or None
+    return shapes.Chat(row.id, row.service, row.language, *scope, row.sent_at, row.failing_since)

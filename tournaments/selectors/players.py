@@ -91,7 +91,12 @@ def _add_entries(agendas: Mapping[int, Agenda]) -> None:
 
 def me(player: Player, agenda: Agenda | None = None) -> shapes.Me:
     agenda = agenda or agendas([player.pk])[player.pk]
-    return shapes.Me(**asdict(duel_selectors.profile(player)), is_staff=player.is_staff, **agenda._asdict())
+    return shapes.Me(
+        **asdict(duel_selectors.profile(player)),
+        is_staff=player.is_staff,
+        role=player.role,
+        **agenda._asdict(),
+    )
 
 
 def checked_in(player: int, tournaments: Sequence[str]) -> dict[str, bool]:

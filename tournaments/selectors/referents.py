@@ -1,10 +1,10 @@
 """How the operators' log names and finds tournaments, schedules, webhooks and chats."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from duels.logbook.references import Referent
 from ledger.outbox.models import Webhook
-from tournaments.models import Chat, Schedule, Tournament
+from tournaments.models import Chat, Schedule, Share, Tournament
 
 
 def _referent(model: type[Tournament] | type[Schedule]) -> Referent:
@@ -23,5 +23,17 @@ def _nameless(model: type[Webhook] | type[Chat]) -> Referent:
     )
 
 
-TOURNAMENT, SCHEDULE = _referent(Tournament), _referent(Schedule)
+def _shared_with(player: int) -> list[str]:
+    return list(Share.objects.filter(player=player).values_list("subject", flat=True))
+
+
+def _tournaments_of(player: int) -> QuerySet[Tournament]:
+    shared = _shared_with(player)
+    return Tournament.objects.filter(Q(id__in=shared) | Q(schedule__in=shared))
+
+
+TOURNAMENT = _referent(Tournament)._replace(run_by=_tournaments_of)
+SCHEDULE = _referent(Schedule)._replace(
+    run_by=lambda player: Schedule.objects.filter(id__in=_shared_with(player))
+)
 WEBHOOK, CHAT = _nameless(Webhook), _nameless(Chat)

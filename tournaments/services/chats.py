@@ -5,6 +5,7 @@ from django.conf import settings
 from duels.logbook import references
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
+from duels.services import authority
 from duels.services.operations import operation
 from ledger import clock, store
 from ledger.outbox import chat_services
@@ -26,6 +27,7 @@ def add(
     reason: str = "",
 ) -> Chat:
     """For the whole site, unless a schedule or a tournament is given."""
+    authority.require(by, authority.OPERATOR)  # before its host is looked up
     if language not in (languages := dict(settings.LANGUAGES)):
         raise Invalid({"language": f"Must be {' or '.join(languages)}."})
     if schedule_id and tournament_id:

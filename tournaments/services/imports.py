@@ -9,7 +9,7 @@ from duels.logbook import references
 from duels.players import links, mentions, origins
 from duels.players.models import PasswordLink, Player, id_of
 from duels.rules.refusals import Refusal
-from duels.services import batches, players
+from duels.services import authority, batches, players
 from duels.services.operations import Operation
 from tournaments import selectors
 from tournaments.imports import groups, rosters
@@ -18,7 +18,7 @@ from tournaments.rules.definition import StagePlan
 from tournaments.rules.tournament import Tournament
 from tournaments.services import lineups, writer
 from tournaments.services.lineups import Lineup
-from tournaments.services.operated import OperatedTournament, catch_up, operating
+from tournaments.services.operated import OperatedTournament, catch_up, operating, running
 
 TITLE = "Enter players"
 _CHANGES = (events.PlayerEntered, events.PlayerWaitlisted, events.PlayerSeeded, events.PlayerGrouped)
@@ -44,8 +44,7 @@ def import_roster(
     Whoever has left the tournament stays out, unless `readmit` is set. `tell` hears of those rows, of
     doubtful ones, and of the account of each real name.
     """
-    if by and not by.is_staff:
-        raise Refusal("forbidden", "Only an operator can import a roster.")
+    authority.require(by, running(tournament_id, "organiser"))
     line_up = partial(lineups.of, without_leavers_of=None if readmit else tournament_id)
     if len(rows) > batches.SIZE:
         catch_up(tournament_id)
@@ -54,7 +53,7 @@ def import_roster(
         lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
         made = _import_in_batches(tournament_id, first, lineup, line_up, source, create, by)
     else:
-        with operating(tournament_id, TITLE, by) as tournament:
+        with operating(tournament_id, TITLE, by, rank="organiser") as tournament:
             first = tournament.state.definition.stages[0]
             lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
             made = _import_at_once(tournament, lineup)
@@ -128,6 +127,7 @@ def _import_in_batches(
         tell=lambda counts: _tell(counts, unchanged=len(lineup.rows) - len(to_do)),
         expected=expected,
         before_each=lambda: catch_up(tournament_id),
+        needs=running(tournament_id, "organiser"),
     )
     return made
 

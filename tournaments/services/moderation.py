@@ -11,17 +11,19 @@ from duels import selectors as duel_selectors
 from duels.logbook import references
 from duels.logbook.models import LogEntry
 from duels.models import Outage
-from duels.players import accounts, mentions
+from duels.players import accounts, lockout, mentions, names
 from duels.players.models import Player
 from duels.rules import commands as duel_commands
-from duels.rules.refusals import Refusal
-from duels.services import players
+from duels.rules.refusals import Invalid, Refusal
+from duels.services import authority, players
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
 from ledger.models import Event
 from tournaments import models, selectors
+from tournaments.models import Share
 from tournaments.rules import commands
 from tournaments.rules.dependents import CLOSED
+from tournaments.services import roles
 from tournaments.services.operated import OperatedTournament, catch_up
 
 OUT_OF_REACH = "Not removed: any other spelling of the name, and backups, exports and ledgers already saved."
@@ -37,23 +39,34 @@ def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
 def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
     """Returns a sentence for each place from which the name cannot be removed."""
     accounts.require_person(player)
-    who = mentions.of(player.pk)
+    who, needs = mentions.of(player.pk), authority.ANYONE if by == player else authority.OPERATOR
     catch_up(*selectors.unfinished_of(player.pk))
-    with operation(players.ERASE, by, reason, about=who) as op:
+    with operation(players.ERASE, by, reason, about=who, needs=needs) as op:
         op.concerns([player.pk])
         _shut_out(op, player, is_reason_public=False)
         if player.is_erased:
             return []
         op.say(f"{who}'s name, password and tokens are removed, from the log too. This cannot be undone.")
-        op.say("Any email address and push subscriptions go with them.")
+        op.say("Any email address, external id and push subscriptions go with them.")
         kept = [*dict.fromkeys(_forget_in_reasons(op, player)), *_titles_with_name(player), OUT_OF_REACH]
         op.say(*kept)
         op.write(lambda: players.forget_names(player))
         op.write(lambda: accounts.erase(player=player))
+        op.write(Share.objects.filter(player=player).delete)
     return kept
 
 
+def erase_own(*, player: Player, username: str, password: str = "", address: str = "") -> None:
+    """They type their name, and their password if they have one, since this cannot be undone."""
+    if names.key(username) != names.key(player.username):
+        raise Invalid({"username": "Give your own username, to confirm."})
+    lockout.require_any_password(player, password, address)
+    erase(player=player, by=player)
+
+
 def _shut_out(op: Operation, player: Player, *, is_reason_public: bool) -> None:
+    if op.note.by:  # the command line can always make a new one
+        roles.require_another_operator(op, player)
     if player.is_active:
         op.say(f"{mentions.of(player.pk)} can no longer sign in or play. Past results stand.")
         op.write(lambda: accounts.set_active(player=player, active=False))

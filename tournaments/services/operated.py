@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db.models import Q
 
 from duels.logbook import references
 from duels.players.models import Player, id_of
 from duels.rules.events import Note
-from duels.services import notes, operations
+from duels.services import authority, notes, operations
+from duels.services.authority import Need, Rank
 from duels.services.operations import Operation, operation
 from ledger import backlog
 from tournaments.models import Entrant
@@ -20,6 +22,13 @@ from tournaments.services.writer import LockedTournament, PreviewedTournament
 
 def entrants_of(tournament_id: str) -> Q:
     return Q(id__in=Entrant.objects.filter(tournament=tournament_id).values("player_id"))
+
+
+def running(tournament_id: str | None, rank: Rank = "host") -> Need:
+    """What it takes to decide about it. With none, as for a duel outside any, that is an operator."""
+    if tournament_id is None:
+        return authority.OPERATOR
+    return authority.ANYONE if rank == "player" else Need(rank, "tournament", tournament_id)
 
 
 def catch_up(*tournament_ids: str | None) -> None:
@@ -63,11 +72,15 @@ def operating(
     *,
     needs_reason: bool = False,
     is_logged: bool = True,
+    rank: Rank = "host",
 ) -> Iterator[OperatedTournament]:
-    """An operation on this one tournament."""
+    """An operation on this one tournament, for someone of this rank who runs it."""
+    authority.require(by, needs := running(tournament_id, rank))
     catch_up(tournament_id)
     about = references.to("tournament", tournament_id)
-    with operation(title, by, reason, about=about, needs_reason=needs_reason, is_logged=is_logged) as op:
+    with operation(
+        title, by, reason, about=about, needs_reason=needs_reason, is_logged=is_logged, needs=needs
+    ) as op:
         yield OperatedTournament(op, tournament_id)
 
 
@@ -80,11 +93,13 @@ def operate(
     *,
     needs_reason: bool = False,
     is_logged: bool = True,
+    rank: Rank = "host",
 ) -> None:
     """An operation of one command, decided ahead. So a repeat or a refusal holds up no player."""
-    options = {"needs_reason": needs_reason, "is_logged": is_logged}
+    authority.require(by, needs := running(tournament_id, rank))
+    options: dict[str, Any] = {"needs_reason": needs_reason, "is_logged": is_logged}
     if operations.is_previewing():
-        with operating(tournament_id, title, by, reason, **options) as tournament:
+        with operating(tournament_id, title, by, reason, rank=rank, **options) as tournament:
             tournament.run(command(tournament.state, tournament.op.note))
         return
     note = notes.note(reason, by, required=needs_reason)
@@ -94,7 +109,9 @@ def operate(
         if not decision.events and not operations.is_confirming():
             return
         said = narration.sentences(decision.before, decision.events, decision.after) if is_logged else []
-        with operation(title, by, reason, about=references.to("tournament", tournament_id), **options) as op:
+        with operation(
+            title, by, reason, about=references.to("tournament", tournament_id), needs=needs, **options
+        ) as op:
             tournament = OperatedTournament(op, tournament_id)
             if decision.events and tournament.carry_out(decision):
                 op.say(*said)

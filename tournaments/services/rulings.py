@@ -12,6 +12,7 @@ from duels.rules import commands as duel_commands
 from duels.rules.duel import Duel
 from duels.rules.refusals import Invalid, Refusal
 from duels.rules.span import Span
+from duels.services import authority
 from duels.services import writer as duel_writer
 from duels.services.operated import OperatedDuel
 from duels.services.operations import operation
@@ -19,7 +20,14 @@ from ledger import clock
 from tournaments import selectors
 from tournaments.rules import commands, events
 from tournaments.services import narration, progress
-from tournaments.services.operated import OperatedTournament, catch_up, entrants_of, operate, operating
+from tournaments.services.operated import (
+    OperatedTournament,
+    catch_up,
+    entrants_of,
+    operate,
+    operating,
+    running,
+)
 
 
 def rule(
@@ -33,8 +41,9 @@ def rule(
 
 def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = False) -> None:
     tournament_id = duel_selectors.state(duel_id).tournament
+    about, needs = references.to("duel", duel_id), running(tournament_id)
     catch_up(tournament_id)
-    with operation("Void a duel", by, reason, about=references.to("duel", duel_id), needs_reason=True) as op:
+    with operation("Void a duel", by, reason, about=about, needs_reason=True, needs=needs) as op:
         tournament = OperatedTournament(op, tournament_id) if tournament_id else None
         if not tournament or not _struck(tournament.run(commands.Void((duel_id,), op.note, cascade))):
             duel = OperatedDuel(op, duel_id)  # no match counts it
@@ -48,8 +57,8 @@ def void_duel(*, duel_id: str, by: Player | None, reason: str, cascade: bool = F
 
 def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str) -> None:
     """Or the game's own clock, while one is under way."""
-    about = references.to("duel", duel_id)
-    with operation("Extend a clock", by, reason, about=about, needs_reason=True) as op:
+    about, needs = references.to("duel", duel_id), running(duel_selectors.state(duel_id).tournament)
+    with operation("Extend a clock", by, reason, about=about, needs_reason=True, needs=needs) as op:
         duel = OperatedDuel(op, duel_id)
         if tournament_id := duel.state.tournament:
             op.concerns(entrants_of(tournament_id))
@@ -59,6 +68,7 @@ def extend_window(*, duel_id: str, seconds: int, by: Player | None, reason: str)
 def extend_match(*, duel_id: str, seconds: int, by: Player | None, reason: str) -> None:
     """The start window of each open duel in this duel's match. A game under way keeps its clock."""
     tournament_id = duel_selectors.state(duel_id).tournament
+    authority.require(by, running(tournament_id))
     if not tournament_id:
         raise Refusal("wrong_status", "This duel is no part of a match.")
     with operating(tournament_id, "Extend a match", by, reason, needs_reason=True) as tournament:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from duels import wording
 from duels.logbook import references
 from duels.players.models import Player
+from duels.services import authority
 from duels.services.chores import Chore
 from duels.services.operations import Operation, operation
 from ledger import clock, store
@@ -21,7 +22,7 @@ from tournaments.models import Schedule, Slot, Tournament
 from tournaments.rules import commands, events
 from tournaments.rules.schedule import Run, Timetable, carried_over, parse
 from tournaments.selectors.timetables import present_runs, starts_of
-from tournaments.services import codes, descriptions, setup
+from tournaments.services import codes, descriptions, setup, sharing
 from tournaments.services.operated import OperatedTournament
 
 SLOTS_PER_STEP = 20
@@ -32,7 +33,9 @@ _making = Chore("make the tournaments of schedule")
 
 def add(*, fields: object, by: Player | None = None) -> Schedule:
     schedule, timetable = Schedule(id=store.new_id()), parse(fields)
-    with operation("Add a schedule", by, about=references.to("schedule", schedule.id)) as op:
+    about = references.to("schedule", schedule.id)
+    with operation("Add a schedule", by, about=about, needs=authority.ORGANISER) as op:
+        sharing.give_to_creator(op, schedule.id, by)
         _set_timetable(schedule, timetable)
         op.say(f"{timetable.name} is added.", *descriptions.described(timetable.tournament))
         op.say(*descriptions.carrying_over(timetable))
@@ -108,7 +111,8 @@ def _save(op: Operation, schedule: Schedule, runs: Sequence[Run]) -> None:
 def _operating(
     schedule_id: str, title: str, by: Player | None, reason: str
 ) -> Iterator[tuple[Operation, Schedule, list[Run]]]:
-    with operation(title, by, reason, about=references.to("schedule", schedule_id)) as op:
+    needs = authority.Need("organiser", "schedule", schedule_id)
+    with operation(title, by, reason, about=references.to("schedule", schedule_id), needs=needs) as op:
         schedule = selectors.schedule(schedule_id) if op.is_preview else _lock(schedule_id)
         yield op, schedule, present_runs([schedule_id])[schedule_id]
 

@@ -10,6 +10,7 @@ from duels.logbook import references
 from duels.models import Tally
 from duels.players.models import Player, id_of
 from duels.rules.refusals import Invalid
+from duels.services import authority
 from duels.services.operations import operation
 from ledger import clock, store
 from ledger.locks import writing
@@ -17,19 +18,21 @@ from tournaments.models import Entrant
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, events
 from tournaments.rules.definition import Definition
-from tournaments.rules.parsing import parse
 from tournaments.rules.tournament import Tournament
-from tournaments.services import codes, descriptions
+from tournaments.services import codes, descriptions, hosting, sharing
 from tournaments.services.operated import operate, operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
 
 
 def create(*, fields: object, by: Player | None) -> str:
-    definition = parse(fields)
+    definition = hosting.parsed(fields, by)
     _require_future_start(definition)
     tournament_id, starts_at = store.new_id(), definition.starts_at
-    with operation("Create a tournament", by, about=references.to("tournament", tournament_id)) as op:
+    about = references.to("tournament", tournament_id)
+    with operation("Create a tournament", by, about=about, needs=authority.HOST) as op:
+        hosting.require_room(op, by)
+        sharing.give_to_creator(op, tournament_id, by)
         when = f"on {references.to_time(starts_at)}" if starts_at else "when you start it"
         op.say(f"{definition.name} takes entries from now, and starts {when}.")
         op.say(*descriptions.described(definition))
@@ -66,7 +69,7 @@ def edit(*, tournament_id: str, fields: object, by: Player | None, reason: str =
     """Fields that are not given stay as they are, and null puts one back to its default."""
     with operating(tournament_id, "Edit a tournament", by, reason) as tournament:
         old = tournament.state.definition
-        new = parse(merged(old.as_fields(), fields))
+        new = hosting.parsed(merged(old.as_fields(), fields), by)
         if new.starts_at != old.starts_at:
             _require_future_start(new)
         tournament.run(commands.Edit(new.with_code_hidden(), tournament.op.note))

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from duels.logbook import references
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
+from duels.services import authority
 from duels.services.operations import Operation, operation
 from ledger import clock, feed, store
 from ledger.locks import lock_name, writing
@@ -24,6 +25,7 @@ def add(
     reason: str = "",
 ) -> Webhook:
     """It gets what happens from now on."""
+    authority.require(by, authority.OPERATOR)  # before its host is looked up
     if not set(types) <= set(news.PUBLIC):
         raise Invalid({"types": f"The types are: {', '.join(news.PUBLIC)}."})
     topic = outbox.named_tournament(tournament_id) if tournament_id else ""

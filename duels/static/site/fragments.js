@@ -5,6 +5,10 @@ import { patch } from "./patch.js";
 
 const ANSWER_MS = 15000;
 const RETRY_MS = 3000;
+const [LEAST_GAP_MS, GAP_MS_FOR_A_PLAYER, LONGEST_GAP_MS] = [2000, 4, 30000];
+
+// A bigger field has more results and more readers, so each of its pages asks less often.
+export const gapFor = (players) => Math.min(LONGEST_GAP_MS, LEAST_GAP_MS + GAP_MS_FOR_A_PLAYER * players);
 
 // Each part as the server last drew it. One that is the same is left alone, without being compared.
 showLocalTimes();

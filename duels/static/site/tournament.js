@@ -3,12 +3,11 @@
 import { askToNotify, keepAwake, mayAskToNotify } from "./alerts.js";
 import { startCountdowns } from "./countdown.js";
 import { $, $$, me } from "./dom.js";
-import { refresher } from "./fragments.js";
+import { gapFor, refresher } from "./fragments.js";
 import { watchMe, watchTournament } from "./live.js";
 import { addRoundTabs } from "./rounds.js";
 
 const [SMALLEST_PX, READABLE_PX, LARGEST_PX] = [8, 20, 44];
-const [LEAST_GAP_MS, GAP_MS_FOR_A_PLAYER, LONGEST_GAP_MS] = [2000, 4, 30000];
 const LOOK_AGAIN_MS = 3000;
 const board = $("#board");
 const id = board.dataset.tournament;
@@ -59,9 +58,6 @@ function settle() {
   if (isProjected) fitBoard();
 }
 
-// A bigger field has more results and more readers, so each of its pages asks less often.
-const gapMs = (players) => Math.min(LONGEST_GAP_MS, LEAST_GAP_MS + GAP_MS_FOR_A_PLAYER * players);
-
 const refresh = refresher(`/tournaments/${id}/fragment${location.search}`, prepare);
 const tick = startCountdowns(refresh);
 prepare(document);
@@ -70,7 +66,7 @@ addEventListener("redrawn", settle);
 addEventListener("click", ({ target }) => {
   if (target.closest("#notify")) askToNotify().then(() => offerNotifications(document));
 });
-watchTournament(id, ({ players }) => refresh.paced(gapMs(players)));
+watchTournament(id, ({ players }) => refresh.paced(gapFor(players)));
 // A first game that waits in an arena is announced to nobody, so a player who waits for one has to ask.
 setInterval(() => $("[data-looks-again]") && refresh(), LOOK_AGAIN_MS);
 if (isProjected) addEventListener("resize", fitBoard);

@@ -8,7 +8,7 @@ from django.utils import timezone
 from rest_framework.request import Request
 
 from duels.players import tokens
-from duels.players.models import Player, Token
+from duels.players.models import Player
 
 
 class SignIn(NamedTuple):
@@ -32,7 +32,7 @@ def sign_in_of(request: Request) -> SignIn | None:
 def revoked(sign_ins: Sequence[SignIn]) -> list[SignIn]:
     active = Player.objects.filter(id__in={p.player for p in sign_ins}, is_active=True)
     passwords = dict(active.values_list("id", "password"))
-    kept = Token.objects.filter(digest__in=[p.token for p in sign_ins if p.token])
+    kept = tokens.working().filter(digest__in=[p.token for p in sign_ins if p.token])
     unexpired = Session.objects.filter(
         session_key__in=[p.session for p in sign_ins if p.session], expire_date__gt=timezone.now()
     )

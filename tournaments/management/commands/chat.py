@@ -14,7 +14,6 @@ from tournaments.selectors import outbox
 from tournaments.services import chats
 
 EXAMPLE = "chat add discord://ID/TOKEN --language it"
-SHOWN = ("id", "service", "language", "schedule", "tournament", "sent_at", "failing_since")
 
 
 class Command(DuelsCommand):
@@ -38,7 +37,7 @@ class Command(DuelsCommand):
         chat = chats.add(
             url=url, language=language, schedule_id=schedule, tournament_id=tournament, by=None, reason=reason
         )
-        self.show(_shown(chat), f"Added the {chat} {chat.id}.")
+        self.show(outbox.shown_chat(chat), f"Added the {chat} {chat.id}.")
 
     def list_(self, **_: Any) -> None:
         """List them, and say which are failing."""
@@ -54,20 +53,16 @@ class Command(DuelsCommand):
             for c in found
         ]
         columns = ["Id", "Service", "Language", "Told of", "Last sent", "Failing since"]
-        self.show(list(map(_shown, found)), table(columns, rows) if rows else "There are none.")
+        self.show(list(map(outbox.shown_chat, found)), table(columns, rows) if rows else "There are none.")
 
     def test(self, *, id: str, **_: Any) -> None:
         """Send it a short message now."""
         chat = outbox.chat(id)
         if not chat_services.send(chat.url, [announcement_texts.of_test(chat)]):
             raise CommandError(f"{chat.service} did not take the message. Check the URL, and the network.")
-        self.show(_shown(chat), "Sent.")
+        self.show(outbox.shown_chat(chat), "Sent.")
 
     def remove(self, *, id: str, reason: str, **_: Any) -> None:
         """Stop announcing there, and forget the URL."""
         chats.remove(chat_id=id, by=None, reason=reason)
         self.show({"id": id}, f"Chat {id} is removed.")
-
-
-def _shown(chat: Chat) -> dict[str, object]:
-    return {name: getattr(chat, name) or None for name in SHOWN}

@@ -2,16 +2,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.core.management.base import CommandParser
+from msgspec.structs import asdict
 
-from duels import wording
+from duels import selectors, wording
 from duels.logbook.references import Reader
 from duels.management.base import DuelsCommand
 from duels.players import accounts, links, names
-from duels.players.models import Player
+from duels.players.models import ROLES, Player, Role
 from duels.services import credentials, players
 from ledger.management.base import table
 from tournaments.management.arguments import add_private_reason, add_reason
-from tournaments.services import moderation
+from tournaments.services import moderation, roles
 
 
 class Command(DuelsCommand):
@@ -33,6 +34,9 @@ class Command(DuelsCommand):
         add_private_reason(rename)
         add_reason(self.on_one(self.ban, "--reason 'Two accounts'"), required=False)
         add_private_reason(self.on_one(self.unban))
+        role = self.on_one(self.role, "organiser")
+        role.add_argument("role", choices=ROLES)
+        add_private_reason(role)
         add_private_reason(self.on_one(self.erase))
 
     def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
@@ -54,12 +58,16 @@ class Command(DuelsCommand):
 
     def list_(self, *, search: str, **_: Any) -> None:
         """List the accounts, by name."""
-        found = Player.objects.filter(name_key__contains=names.key(search)).order_by("name_key")
+        found = (
+            Player.objects.filter(name_key__contains=names.key(search))
+            .select_related("identity")
+            .order_by("name_key")
+        )
         listed = list(found) if search.isprintable() else []
-        rows = [(p.username, _status(p), "yes" * p.is_staff, wording.when(p.joined_at)) for p in listed]
+        rows = [(p.username, selectors.account(p).status, p.role, wording.when(p.joined_at)) for p in listed]
         self.show(
             [_account(player) for player in listed],
-            table(["Username", "Status", "Operator", "Joined"], rows) if rows else "No players were found.",
+            table(["Username", "Status", "Role", "Joined"], rows) if rows else "No players were found.",
         )
 
     def link(self, *, name: str, reason: str, **_: Any) -> None:
@@ -95,6 +103,12 @@ class Command(DuelsCommand):
         players.unban(player=player, by=None, reason=reason)
         self.show(_account(player), f"{player.username} may play again.")
 
+    def role(self, *, name: str, role: Role, reason: str, **_: Any) -> None:
+        """Make them a player, an organiser of their own tournaments, or an operator of the whole site."""
+        player = accounts.find(name)
+        roles.set_role(player=player, role=role, by=None, reason=reason)
+        self.show(_account(player), f"The role of {player.username} is {role}.")
+
     def erase(self, *, name: str, reason: str, **_: Any) -> None:
         """Remove a player's name, password and tokens, for good. Their results stay, under a number.
 
@@ -110,9 +124,5 @@ class Command(DuelsCommand):
         )
 
 
-def _status(player: Player) -> str:
-    return "erased" if player.is_erased else "active" if player.is_active else "banned"
-
-
 def _account(p: Player) -> dict[str, object]:
-    return {"username": p.username, "status": _status(p), "is_staff": p.is_staff, "joined_at": p.joined_at}
+    return asdict(selectors.account(p)) | {"is_staff": p.is_staff}

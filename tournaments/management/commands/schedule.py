@@ -7,11 +7,11 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from duels import wording
-from duels.management.base import DuelsCommand
 from ledger import clock
 from ledger.management.base import table
 from tournaments import selectors, shapes
 from tournaments.management import arguments
+from tournaments.management.sharing import SharingCommand
 from tournaments.models import Schedule
 from tournaments.rules.schedule import next_starts
 from tournaments.selectors.timetables import present_runs
@@ -20,7 +20,8 @@ from tournaments.services import descriptions, schedules
 MAX_COUNT = 1_000
 
 
-class Command(DuelsCommand):
+class Command(SharingCommand):
+    kind = "schedule"
     help = "Tournaments that recur, and run with nobody there."
     example = "schedule add weekly-open.toml"
 
@@ -41,6 +42,7 @@ class Command(DuelsCommand):
         runs = self.on_one(self.next, "--count 10")
         runs.add_argument("--from", dest="after", type=arguments.time, metavar="TIME", help="default: now")
         runs.add_argument("--count", type=int, default=5, metavar="N", help="default: 5")
+        self.add_sharing_verbs()
 
     def on_one(self, handler: Callable[..., None], more: str = "") -> CommandParser:
         return self.verb_on_one("schedule", handler, more)

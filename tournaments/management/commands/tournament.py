@@ -7,7 +7,6 @@ from django.core.management.base import CommandError, CommandParser
 from msgspec.structs import asdict
 
 from duels import wording
-from duels.management.base import DuelsCommand
 from duels.players import accounts, links, origins
 from duels.players.models import Player
 from duels.services import batches
@@ -17,6 +16,7 @@ from tournaments import exports, selectors, shapes
 from tournaments.exports import drawing
 from tournaments.imports import files, rosters
 from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
+from tournaments.management.sharing import SharingCommand
 from tournaments.rules import waiting_list
 from tournaments.services import entries, imports, rulings, setup
 
@@ -27,7 +27,8 @@ NO_LINKS = (
 )
 
 
-class Command(DuelsCommand):
+class Command(SharingCommand):
+    kind = "tournament"
     help = "Create tournaments, run them and decide their disputes."
     example = "tournament create club-evening.toml"
 
@@ -84,6 +85,7 @@ class Command(DuelsCommand):
         result.add_argument("--draw", action="store_true", help="in a round robin, a Swiss or an arena")
         add_reason(rule, required=True)
         add_cascade(rule)
+        self.add_sharing_verbs()
 
     def on_one(self, handler: Callable[..., None], more: str = "") -> CommandParser:
         return self.verb_on_one("tournament", handler, more)

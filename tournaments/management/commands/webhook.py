@@ -27,6 +27,9 @@ class Command(DuelsCommand):
         add_private_reason(add)
         self.verb(self.list_, "webhook list")
         self.verb_on_one("webhook", self.test)
+        self.verb_on_one("webhook", self.deliveries)
+        again = self.verb_on_one("webhook", self.send_again, "17")
+        again.add_argument("delivery", type=int, metavar="DELIVERY", help="from `webhook deliveries`")
         add_private_reason(self.verb_on_one("webhook", self.enable))
         add_private_reason(self.verb_on_one("webhook", self.remove))
 
@@ -50,6 +53,20 @@ class Command(DuelsCommand):
         if delivery.status != "delivered":
             raise CommandError(f"The test failed: {answer}")
         self.show(delivery, f"Delivered: {answer}")
+
+    def deliveries(self, *, id: str, **_: Any) -> None:
+        """List its last 100 deliveries, with their answers."""
+        found = list(map(outbox.shown_delivery, outbox.webhook(id).deliveries.order_by("-id")[:100]))
+        rows = [(d.id, d.type, d.status, wording.when(d.tried_at), d.answer_status, d.answer) for d in found]
+        self.show(
+            found,
+            table(["Id", "Type", "Status", "Tried", "Code", "Answer"], rows) if rows else "There are none.",
+        )
+
+    def send_again(self, *, id: str, delivery: int, **_: Any) -> None:
+        """Have the worker send one of its deliveries again."""
+        webhooks.send_again(webhook_id=id, delivery_id=delivery, by=None)
+        self.show({"id": delivery}, f"Delivery {delivery} will be sent again.")
 
     def enable(self, *, id: str, reason: str, **_: Any) -> None:
         """Enable one that answered 410 Gone. It gets what happens from now on."""
