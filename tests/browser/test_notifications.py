@@ -28,7 +28,17 @@ if (window.PushManager) {
   };
 }
 """
-SHOWN = "async () => (await registration.getNotifications()).map(({ title, data }) => [title, data])"
+# Chromium can drop a notification if it is asked for the list while it is still showing it.
+AWAIT_SHOWING = """() => {
+  const show = registration.showNotification.bind(registration);
+  self.shown = new Promise((resolve) => {
+    registration.showNotification = (...what) => show(...what).then(resolve);
+  });
+}"""
+SHOWN = """async () => {
+  await Promise.race([shown, new Promise((resolve) => setTimeout(resolve, 60_000))]);
+  return (await registration.getNotifications()).map(({ title, data }) => [title, data]);
+}"""
 
 
 def test_a_player_with_no_page_open_is_called_by_the_service_worker(site, browsers):
@@ -54,13 +64,13 @@ def test_a_player_with_no_page_open_is_called_by_the_service_worker(site, browse
         tools.send("ServiceWorker.enable")
         eventually(lambda: page.wait_for_timeout(50) or registrations)
         page.goto("about:blank")
-        ada.leave(duel := ada.open(against=bob))
+        ada.leave(duel := ada.open())
+        bob.post(f"/duels/{duel}/join")
         [message] = eventually(device.news)
         push = {"origin": site.url, "registrationId": registrations[0]["registrationId"]}
+        worker.value.evaluate(AWAIT_SHOWING)
         tools.send("ServiceWorker.deliverPushMessage", push | {"data": json.dumps(message)})
-        assert eventually(lambda: worker.value.evaluate(SHOWN)) == [
-            ["ada has played. It is your turn", f"/duels/{duel}"]
-        ]
+        assert worker.value.evaluate(SHOWN) == [["ada has played. It is your turn", f"/duels/{duel}"]]
 
         with page.expect_response("**/looking") as looking:
             page.goto(message["url"])
