@@ -259,7 +259,7 @@ def test_one_stream_carries_several_subjects_and_skips_the_unknown(site, new_pla
     own, public = Listener(ada, path), Listener(site.anyone, path)
     eventually(lambda: len(own.events) >= 4 and len(public.events) >= 3)
     expected = {("tournament", cup), *(("duel", duel) for duel in duels)}
-    assert {(name, data.get("id")) for name, data in own.events} == {*expected, ("me", None)}
+    assert {(name, data.get("id")) for name, data in own.events} == {*expected, ("me", ada.get("/me")["id"])}
     assert sorted((name, data.get("id")) for name, data in public.events) == sorted(expected)
     headers = {"content-type": "text/event-stream", "x-accel-buffering": "no", "cache-control": "no-store"}
     assert dict(own.response.headers).items() >= headers.items()
