@@ -51,6 +51,7 @@ class Split(Generic[State]):
 class Kind(Generic[State]):
     """`audit` judges the events of a stream that is not sealed. It may read other streams' events.
 
+    `unchecked` says what the audit cannot check in a stream, such as one from an earlier release.
     `news_of` says whether an event goes into the feed, given the state after it.
     Raise `version` when the state or a projection changes shape. Migrating then rebuilds the older streams.
     """
@@ -67,6 +68,7 @@ class Kind(Generic[State]):
     version: int = 1
     split: Split[State] | None = None
     news_of: Callable[[State, Any], News | None] = lambda state, event: None
+    unchecked: Callable[[State], str | None] = lambda state: None
 
     @cached_property
     def _state_decoder(self) -> "msgspec.json.Decoder[State]":

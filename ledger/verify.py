@@ -1,5 +1,6 @@
 """Checking the whole ledger: chains, replays, audits, heads and projections."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -20,12 +21,19 @@ Progress = Callable[[int], None]
 
 @dataclass
 class Report:
-    """`streams` and `events` leave out sealed streams, whose length would tell of a hidden game."""
+    """`streams` and `events` leave out sealed streams, whose length would tell of a hidden game.
+
+    `unchecked` counts the streams to which each limit of an audit applies.
+    """
 
     streams: int = 0
     events: int = 0
     sealed: int = 0
     faults: list[Fault] = field(default_factory=list)
+    unchecked: Counter[str] = field(default_factory=Counter)
+
+    def limits(self) -> list[str]:
+        return [f"Not checked, in {count:,} of the streams: {what}" for what, count in self.unchecked.items()]
 
     def summary(self) -> str:
         verdict = f"Faults: {len(self.faults):,}" if self.faults else "The ledger is sound"
@@ -118,6 +126,8 @@ def _verify_stream(
         heads.check_length(head, records)
         sealed = KINDS[head.kind].is_sealed(state)  # sound events know better than the head
         _compare(head, state, records[-1], stored)
+        if not sealed and (what := KINDS[head.kind].unchecked(state)):
+            report.unchecked[what] += 1
     except Fault as fault:
         sealed = heads.may_be_sealed(head) if sealed is None else sealed
         report.faults.append(heads.to_report(fault, sealed=sealed))

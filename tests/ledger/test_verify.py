@@ -32,7 +32,8 @@ def the_fault():
 
 def test_a_sound_ledger_passes(duel):
     report = duelctl("ledger", "verify", "--json")
-    assert report == {"ok": True, "streams": 1, "events": Event.objects.count(), "sealed": 0, "faults": []}
+    counts = {"streams": 1, "events": Event.objects.count(), "sealed": 0}
+    assert report == {"ok": True, **counts, "faults": [], "unchecked": {}}
 
 
 def test_a_changed_card_is_named_and_fails_the_command(duel):

@@ -33,7 +33,7 @@ class Command(ConsoleCommand):
             report = verify(advance)
             report.faults += checkpoints.check(marks, advance)
         held = [f"Held against a checkpoint of {len(marks):,} streams."] if checkpoint else []
-        self.show(report.as_json(), *map(str, report.faults), report.summary(), *held)
+        self.show(report.as_json(), *map(str, report.faults), *report.limits(), report.summary(), *held)
         if report.faults:
             raise CommandError(f"The ledger fails its check. The first fault: {report.faults[0]}")
 
