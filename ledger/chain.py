@@ -7,6 +7,17 @@ from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
+# How code that trusts its events fails on forged ones. A failing database is not among them.
+BAD_DATA_ERRORS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
 
 def _refuse_float(text: str) -> NoReturn:
     raise ValueError("the ledger has no floats")

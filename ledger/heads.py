@@ -8,8 +8,8 @@ from django.db.models import IntegerField
 from django.db.models.functions import Cast
 
 from ledger import store
-from ledger.chain import Fault, Record
-from ledger.kinds import BAD_DATA_ERRORS, KINDS, kind_of
+from ledger.chain import BAD_DATA_ERRORS, Fault, Record
+from ledger.kinds import KINDS, kind_of
 from ledger.models import Event, Stream
 
 EVENTS_PER_BATCH = 10_000  # what bounds memory, however long the ledger is

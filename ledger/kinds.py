@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from ledger import chain
-from ledger.chain import Fault, Record
+from ledger.chain import BAD_DATA_ERRORS, Fault, Record
 from ledger.codec import Codec
 from ledger.feed import News
 from ledger.projections import Projection
@@ -18,17 +18,6 @@ from ledger.projections import Projection
 State = TypeVar("State")
 Finding = tuple[int, str]  # an event's version, and what is wrong with it
 Audit = Callable[[Sequence[Any], Sequence[datetime]], Finding | None]
-
-# How code that trusts its events fails on forged ones. A failing database is not among them.
-BAD_DATA_ERRORS = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
-)
 
 
 @dataclass(frozen=True)

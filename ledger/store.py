@@ -95,8 +95,13 @@ def lock(kind: Kind[State], stream: str, *, wait: bool = True) -> Head[State]:
 
 
 def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:
-    rows = Stream.objects.filter(kind=kind.name, id__in=list(streams)).values_list("id", "state")
-    return {stream: kind.load(state) for stream, state in rows}
+    return {stream: head.state for stream, head in read_heads(kind, streams).items()}
+
+
+def read_heads(kind: Kind[State], streams: Iterable[str]) -> dict[str, Head[State]]:
+    found = Stream.objects.filter(kind=kind.name, id__in=list(streams))
+    rows = found.values_list("id", "version", "hash", "state")
+    return {id: Head(kind, id, version, hash, kind.load(state)) for id, version, hash, state in rows}
 
 
 def read_records(stream: str, *, after: int = 0, limit: int | None = None) -> list[Record]:

@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from ledger import backlog, heads
-from ledger.chain import Fault, Record
-from ledger.kinds import BAD_DATA_ERRORS, KINDS, Kind
+from ledger.chain import BAD_DATA_ERRORS, Fault, Record
+from ledger.kinds import KINDS, Kind
 from ledger.locks import reading
 from ledger.models import Event, Stream
 from ledger.projections import Projection, Rows, difference

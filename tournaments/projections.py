@@ -9,6 +9,7 @@ from ledger.kinds import Kind, Split, Totals
 from ledger.projections import Change, Projection, Row, Rows, changes_between
 from tournaments import models, news
 from tournaments.rules import events, progress, season, standings
+from tournaments.rules.audit import unchecked
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Entry, Tournament, evolve
 from tournaments.storage import answered, ended, heads
@@ -117,6 +118,7 @@ TOURNAMENTS = Kind(
     totals=Totals(
         lambda: chain(ended.check(), answered.check()), lambda: ended.rebuild() + answered.rebuild()
     ),
-    version=5,
+    version=6,
+    unchecked=unchecked,
     news_of=news.news_of,
 )

@@ -18,7 +18,8 @@ from ledger import store, verify
 from ledger.chain import Record
 from ledger.kinds import KINDS, kind_of
 from ledger.models import Stream
-from tournaments.models import Entry, Schedule
+from tournaments.models import Entry, Schedule, Tournament
+from tournaments.projections import TOURNAMENTS
 
 ROWS_PER_INSERT = 500
 
@@ -68,7 +69,14 @@ def _check_rows() -> None:
 
 def _check_seeds() -> None:
     for duel in list(Stream.objects.filter(kind=DUELS.name, sealed=True).values_list("id", flat=True)):
-        if not (seed := Seed.objects.filter(duel=duel).first()):
-            raise BackupError(f"It lacks the seed of duel {duel}.")
-        if commitment(bytes.fromhex(seed.secret)) != store.read(DUELS, duel).state.commitment:
-            raise BackupError(f"The seed of duel {duel} does not match the commitment.")
+        _check_seed("duel", duel, store.read(DUELS, duel).state.commitment)
+    for id in list(Tournament.objects.filter(status="open").values_list("id", flat=True)):
+        if committed := store.read(TOURNAMENTS, id).state.draw_commitment:
+            _check_seed("tournament", id, committed)
+
+
+def _check_seed(noun: str, id: str, committed: str) -> None:
+    if not (seed := Seed.objects.filter(duel=id).first()):
+        raise BackupError(f"It lacks the seed of {noun} {id}.")
+    if commitment(bytes.fromhex(seed.secret)) != committed:
+        raise BackupError(f"The seed of {noun} {id} does not match the commitment.")

@@ -1,4 +1,4 @@
-"""Server seeds, from when a table opens until the ledger reveals them."""
+"""The seeds of duels and of tournaments' draws, until the ledger reveals them."""
 
 import secrets
 from collections.abc import Iterable

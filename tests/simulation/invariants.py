@@ -48,6 +48,7 @@ def check_everything(world):
     arenas.check_courses(world)
     leagues.check_closings(world)
     live = {duel.id for duel in world.history.live_duels}
+    live |= {t.id for t in world.history.tournaments.values() if t.status == "open"}
     assert set(Seed.objects.values_list("duel", flat=True)) == live, "a secret seed is lost or left over"
 
 

@@ -56,6 +56,8 @@ def schedule(desk: Desk, match: Match, site: Rules) -> None:
     afresh = desk.now + timedelta(seconds=plan.round_seconds or 0)
     if_left_at_once = rules.starting_points - rules.hands * rules.penalty
     closes_at = dates.until if desk.now < dates.until else afresh
+    if site != t.site_rules:
+        desk.emit(e.SiteRulesRead(site))
     desk.emit(e.MatchScheduled(match.key, closes_at, plan.duels, if_left_at_once))
 
 

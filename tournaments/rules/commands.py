@@ -8,6 +8,7 @@ from duels.rules.events import Note, PlayerId
 from duels.rules.settings import Rules
 from duels.rules.span import Span
 from tournaments.rules.definition import Definition
+from tournaments.rules.events import Pair
 
 
 class Command(Struct, frozen=True):
@@ -63,16 +64,25 @@ class Reinstate(Command, frozen=True):
     cascade: bool = False
 
 
+class Draw(Struct, frozen=True):
+    """What the order of the field follows from: the committed seed, and `RatingsRead`'s ratings."""
+
+    seed: bytes
+    ratings: dict[PlayerId, int] = {}
+
+
 class Start(Command, frozen=True):
     """`order` is the field as the definition's seeding ranks it, before any given seeds."""
 
     order: tuple[PlayerId, ...]
     by: PlayerId | None = None
+    draw: Draw | None = None
 
 
 class StartOnTime(Command, frozen=True):
     order: tuple[PlayerId, ...]
     fell_in_outage: bool = False
+    draw: Draw | None = None
 
 
 class GiveBack(Command, frozen=True):
@@ -110,6 +120,8 @@ class DuelReport(Struct, frozen=True):
     missed: Span | None = None
     hit_by_outage: bool = False
     closes_at: datetime | None = None  # its own, which a gap or an operator may have moved
+    version: int = 0  # of the duel's ledger
+    hash: str = ""
 
 
 class Record(Command, frozen=True):
@@ -121,10 +133,13 @@ class OpenDuels(Command, frozen=True):
 
     ids: tuple[str, ...]
     site: Rules = Rules()
+    most_matches: int | None = None
 
 
 class PairRound(Command, frozen=True):
-    pass
+    """`preferred` is taken if it is as good as the pairing that the format finds."""
+
+    preferred: tuple[Pair, ...] = ()
 
 
 class VoidLeftovers(Command, frozen=True):

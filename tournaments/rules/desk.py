@@ -18,8 +18,10 @@ class Desk(Draft[Tournament, e.Event]):
         now: datetime,
         started_duels: Set[str],
         banned: Set[PlayerId] = frozenset(),
+        *,
+        in_place: bool = False,
     ) -> None:
-        super().__init__(tournament.copy(), evolve)
+        super().__init__(tournament if in_place else tournament.copy(), evolve)
         self.now = now
         self.started_duels = started_duels
         self.banned = banned

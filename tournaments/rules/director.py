@@ -50,7 +50,10 @@ def decide(
 
     `banned` holds the entrants whose accounts are closed. It matters only when a finished tournament reopens.
     """
-    desk = Desk(t, now, started_duels, banned)
+    return decide_at(Desk(t, now, started_duels, banned), command)
+
+
+def decide_at(desk: Desk, command: c.Command) -> list[e.Event]:
     _HANDLERS[type(command)](desk, command)
     if desk.events and not isinstance(command, c.OpenDuels | c.AddAnswers):  # a new duel decides nothing
         waiting_list.move_up(desk)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from duels.rules.events import Note, PlayerId
 from duels.rules.refusals import Invalid, Refusal
 from tournaments.rules import commands as c
-from tournaments.rules import conditions, indexes, keyed, places, waiting_list
+from tournaments.rules import conditions, draw, indexes, keyed, places, waiting_list
 from tournaments.rules import events as e
 from tournaments.rules.definition import MAX_GROUP, MAX_PLAYERS
 from tournaments.rules.desk import Desk
@@ -15,6 +15,7 @@ from tournaments.rules.progress import open_stage
 from tournaments.rules.tournament import UNFINISHED, Status, Tournament
 
 NOT_CANCELLED: tuple[Status, ...] = (*UNFINISHED, "finished")
+GIVEN_ORDER = Note("The order was given at the start.")
 
 
 def takes_entries(t: Tournament) -> bool:
@@ -154,7 +155,7 @@ def start(desk: Desk, command: c.Start) -> None:
     if _has_too_few(desk.state):
         who = "checked in" if desk.events else "entered"
         raise Refusal("wrong_status", f"To start, a tournament needs at least two players {who}.")
-    _begin(desk, command.order, command.by)
+    _begin(desk, command, command.by)
 
 
 def start_on_time(desk: Desk, command: c.StartOnTime) -> None:
@@ -173,7 +174,7 @@ def start_on_time(desk: Desk, command: c.StartOnTime) -> None:
     if _has_too_few(t):
         desk.emit(e.TournamentCancelled(Note("There were fewer than two players at the start.")))
     else:
-        _begin(desk, command.order, by=None)
+        _begin(desk, command, by=None)
 
 
 def _has_too_few(t: Tournament) -> bool:
@@ -188,10 +189,14 @@ def _drop_those_not_checked_in(desk: Desk) -> None:
         waiting_list.move_up(desk, only_checked_in=True)
 
 
-def _begin(desk: Desk, order: Sequence[PlayerId], by: PlayerId | None) -> None:
+def _begin(desk: Desk, command: c.Start | c.StartOnTime, by: PlayerId | None) -> None:
     t = desk.state
-    field = t.still_in(dict.fromkeys((*order, *t.field)))  # with any who have just moved up
+    field = t.still_in(dict.fromkeys((*command.order, *t.field)))  # with any who have just moved up
     given = {player: seed for player in field if (seed := t.entries[player].seed)}
     seeds = sorted(field, key=lambda player: (player not in given, given.get(player, 0)))
+    if command.draw:
+        desk.emit(*draw.revealed(t, command.draw))
+    elif t.draw_commitment:  # an order that no draw gave is somebody's decision
+        give_seeds(desk, {player: seed for seed, player in enumerate(seeds, start=1)}, GIVEN_ORDER)
     desk.emit(e.TournamentStarted(desk.now, by))
     open_stage(desk, seeds)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from duels.rules.events import Note, PlayerId
+from duels.rules.settings import Rules
 from duels.rules.span import Span
 from tournaments.rules.definition import Definition
 from tournaments.rules.later_options import first_fields, later_fields
@@ -92,6 +93,34 @@ def options_set(definition: Definition) -> list[Event]:
     return [OptionsSet(own, of_stages)] if own or any(of_stages) else []
 
 
+class AlgorithmsChosen(Event, frozen=True):
+    """The version of each algorithm that decides it. A tournament made by release 0.1.0 has none."""
+
+    versions: dict[str, int]
+
+
+class DrawCommitted(Event, frozen=True):
+    """The SHA-256 of the seed for a random draw."""
+
+    commitment: str
+
+
+class DrawRevealed(Event, frozen=True):
+    seed: str
+
+
+class RatingsRead(Event, frozen=True):
+    """For seeding: each player, and how far above the starting rating they are, in thousandths."""
+
+    ratings: tuple[tuple[PlayerId, int], ...]
+
+
+class SiteRulesRead(Event, frozen=True):
+    """The site's settings for a game, when they have changed. A missed league duel scores by them."""
+
+    rules: Rules
+
+
 class SeasonLinked(Event, frozen=True):
     """Its schedule carries players over: into it from the run that it `follows`, and out of it in turn."""
 
@@ -100,7 +129,11 @@ class SeasonLinked(Event, frozen=True):
 
 
 class RosterCarriedOver(Event, frozen=True):
+    """What the last run handed on: its divisions, best first, and its waiting list."""
+
     source: str | None
+    divisions: tuple[tuple[PlayerId, ...], ...] = ()
+    waiting: tuple[PlayerId, ...] = ()
 
 
 class StartPostponed(Event, frozen=True):
@@ -150,6 +183,21 @@ class TournamentCancelled(Event, frozen=True):
 class OutageDeclared(Event, frozen=True):
     outage: Span
     note: Note
+
+
+class VoidOrdered(Event, frozen=True):
+    """The duels that an operator voided. Any others that are struck with them depended on these."""
+
+    duels: tuple[str, ...]
+    note: Note
+
+
+class DuelReported(Event, frozen=True):
+    """The event of the duel's own ledger at which its result was read. Its hash stands for all before it."""
+
+    duel: str
+    version: int
+    hash: str
 
 
 # Entries

@@ -1,9 +1,12 @@
 """Searching a tournament's big collections, whether they are in memory or in the database.
 
 In memory, a collection is a plain dictionary. A stored tournament has an `Overlay` in its place, which
-reads rows as they are asked for. The rules use the functions below, and never know which they have.
+reads rows as they are asked for, and an audit has an `Indexed`. The rules use the functions below, and
+never know which they have.
 """
 
+from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -64,6 +67,47 @@ class Overlay(MutableMapping[Key, Value]):
         return len(find(self, self.in_order))
 
 
+class Indexed(dict[Key, Value]):
+    """For deciding thousands of commands in memory, where to scan for each would be quadratic.
+
+    An index is built by its first search, and each later search sorts in the rows that have changed.
+    """
+
+    def __init__(self) -> None:
+        self._sorted: dict[Index, dict[tuple[object, ...], list[tuple[Any, ...]]]] = {}
+        self._sorted_as: dict[Index, dict[Key, Value | None]] = {}  # the rows that have changed since
+
+    def __setitem__(self, key: Key, value: Value) -> None:
+        self._changing(key)
+        super().__setitem__(key, value)
+
+    def __delitem__(self, key: Key) -> None:
+        self._changing(key)
+        super().__delitem__(key)
+
+    def _changing(self, key: Key) -> None:
+        for old in self._sorted_as.values():
+            old.setdefault(key, self.get(key))
+
+    def find(self, index: Index, values: tuple[object, ...], part: slice, since: Any) -> dict[Key, Value]:
+        if index not in self._sorted:
+            self._sorted[index], self._sorted_as[index] = defaultdict(list), dict.fromkeys(self)
+        for key, old in self._sorted_as[index].items():
+            if old is not None:
+                listed, entry = self._place(index, key, old)
+                del listed[bisect_left(listed, entry)]
+            if key in self:
+                insort(*self._place(index, key, self[key]))
+        self._sorted_as[index] = {}
+        listed = self._sorted[index][values]
+        found = listed if since is None else listed[bisect_left(listed, (since,)) :]
+        return {entry[-1]: self[entry[-1]] for entry in found[part]}
+
+    def _place(self, index: Index, key: Key, row: Value) -> tuple[list[tuple[Any, ...]], tuple[Any, ...]]:
+        listed = self._sorted[index][tuple(getattr(row, name) for name in index.by)]
+        return listed, (*(getattr(row, name) for name in index.order), key)
+
+
 def load(rows: Mapping[Key, Value], keys: Iterable[Key]) -> None:
     """Say which rows are about to be needed, so that one query reads them all."""
     if isinstance(rows, Overlay):
@@ -74,6 +118,8 @@ def find(
     rows: Mapping[Key, Value], index: Index, *values: object, part: slice = EVERYTHING, since: Any = None
 ) -> dict[Key, Value]:
     """In the index's order, from where the first attribute of that order reaches `since`."""
+    if isinstance(rows, Indexed):
+        return rows.find(index, values, part, since)
     if not isinstance(rows, Overlay):
         return _scan(rows.items(), index, values, part, since)
     if not rows.changes:

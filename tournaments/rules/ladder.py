@@ -79,7 +79,7 @@ def carry_over(desk: Desk, command: c.CarryOver) -> None:
     keyed.load(t.entries, claims)
     queue = [p for p in claims if p not in t.entries or t.entries[p].status in ("entered", "waiting")]
     placed, left_over = queue[: t.definition.capacity], queue[t.definition.capacity :]
-    desk.emit(e.RosterCarriedOver(command.source))
+    desk.emit(e.RosterCarriedOver(command.source, command.divisions, command.waiting))
     desk.emit(*(e.PlayerWaitlisted(player, None) for player in left_over))
     desk.emit(*(_given_a_place(t, player) for player in placed if not t.is_in(player)))
     seeds = {player: seed for seed, player in enumerate(placed, start=1) if player in group_of}

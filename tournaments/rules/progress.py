@@ -16,6 +16,9 @@ from tournaments.rules.match import Match, verdict
 from tournaments.rules.tournament import Tournament
 
 DUELS_VOIDED_AT_A_TIME = 50  # in one transaction, which on SQLite holds up every player
+WAS_VOIDED = Note("The duel was voided.")
+HIT_BY_OUTAGE = Note("A clock ran out across an outage.")
+HIT_BY_PAUSE = Note("A start window ran out across a pause.")
 
 
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
@@ -33,29 +36,32 @@ def record(desk: Desk, command: c.Record) -> None:
     waiting = {duel: match.key for match in matches for duel in match.open_duels}
     for report in command.reports:
         if key := waiting.pop(report.duel, None):
+            if report.hash:
+                desk.emit(e.DuelReported(report.duel, report.version, report.hash))
             calendar.follow_duel(desk, desk.state.matches[key], report.closes_at)
-            if reason := _why_replayed(desk, report):
-                desk.emit(e.DuelStruck(key, report.duel, Note(reason)))
+            if why := _why_replayed(desk, report):
+                desk.emit(e.DuelStruck(key, report.duel, why))
             elif report.scores:
                 desk.emit(e.DuelRecorded(key, report.duel, report.scores))
 
 
-def _why_replayed(desk: Desk, report: c.DuelReport) -> str | None:
+def _why_replayed(desk: Desk, report: c.DuelReport) -> Note | None:
     t = desk.state
     pauses = [*t.pauses, *([Span(t.paused_at, desk.now)] if t.paused_at else [])]
     if report.scores is None:
-        return "The duel was voided."
+        return WAS_VOIDED
     if report.hit_by_outage:
-        return "A clock ran out across an outage."
+        return HIT_BY_OUTAGE
     if report.missed and any(report.missed.overlaps(pause) for pause in pauses):
-        return "A start window ran out across a pause."
+        return HIT_BY_PAUSE
     return None
 
 
 def pair_round(desk: Desk, command: c.PairRound) -> None:
     if wants_pairing(desk.state):
-        if matches := desk.state.stage.plan.format_rules.pair(desk.state):
-            desk.emit(*matches)
+        format = desk.state.stage.plan.format_rules
+        if matches := format.pair(desk.state):
+            desk.emit(*(format.if_as_good(desk.state, command.preferred, matches) or matches))
         else:
             _close_stage(desk)
 
@@ -68,7 +74,7 @@ def void_leftovers(desk: Desk, command: c.VoidLeftovers) -> None:
 
 def open_duels(desk: Desk, command: c.OpenDuels) -> None:
     t, ids = desk.state, list(reversed(command.ids))
-    for match in wanting_duels(t, slice(len(ids))):
+    for match in wanting_duels(t, slice(command.most_matches or len(ids))):
         most = t.stage.plan_of(match).duels if t.stage.plan.round_seconds else 1
         if not match.opens_at or desk.now < match.opens_at or len(ids) < most:
             return

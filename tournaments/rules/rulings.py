@@ -70,8 +70,11 @@ def declare_outage(desk: Desk, command: c.DeclareOutage) -> None:
 
 def _void(desk: Desk, duels: Collection[str], undoing: Undoing) -> None:
     t, doomed = desk.state, set(duels)
+    matches = t.matches_given(doomed)
+    if counting := tuple(duel for match in matches for duel in match.counting_duels if duel in doomed):
+        desk.emit(e.VoidOrdered(counting, undoing.note))
     # Latest first, so that a duel which is being voided anyway does not stand in the way of an earlier one.
-    for key in [match.key for match in reversed(t.matches_given(doomed))]:
+    for key in [match.key for match in reversed(matches)]:
         match = t.matches[key]
         if struck := [duel for duel in match.counting_duels if duel in doomed]:
             _void_in_match(desk, match, struck, undoing)

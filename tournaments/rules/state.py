@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from duels.rules.events import Note, PlayerId
+from duels.rules.settings import Rules
 from duels.rules.span import Span
 from tournaments.rules import events as e
 from tournaments.rules import indexes, keyed
@@ -127,6 +128,10 @@ class Tournament(Struct):
     follows: str | None = None  # the run of its schedule whose players it takes over
     awaits_roster: bool = False
     promote: int | None = None
+    algorithms: dict[str, int] = {}
+    draw_commitment: str | None = None
+    draw_seed: str | None = None
+    site_rules: Rules = Rules()
 
     def copy(self) -> "Tournament":
         """The collections' values are frozen, so they are shared."""

@@ -52,7 +52,8 @@ def _evolve_matches(t: Tournament, event: e.MatchEvent) -> None:
                 feeder, leads_to=tuple(dict.fromkeys((*feeder.leads_to, made.key)))
             )
     elif isinstance(event, e.MatchRemoved):
-        _count_match(t, t.matches.pop(event.match), -1)
+        _count_match(t, t.matches[event.match], -1)
+        del t.matches[event.match]
     else:
         t.matches[event.match] = match_rules.evolve(t.matches[event.match], event)
     if isinstance(event, e.DuelAssigned):
@@ -129,7 +130,8 @@ def _count_entry(t: Tournament, player: PlayerId, status: EntryStatus) -> None:
 def _put_at_the_back(t: Tournament, player: PlayerId, status: EntryStatus) -> None:
     _count_entry(t, player, status)
     t.entries_made += 1
-    t.entries.pop(player, None)
+    if player in t.entries:
+        del t.entries[player]
     t.entries[player] = Entry(status, position=t.entries_made)
 
 
@@ -201,6 +203,14 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.definition = event.definition
         case e.OptionsSet():
             t.definition = with_later_fields(t.definition, event.options, event.stages)
+        case e.AlgorithmsChosen():
+            t.algorithms = event.versions
+        case e.DrawCommitted():
+            t.draw_commitment = event.commitment
+        case e.DrawRevealed():
+            t.draw_seed = event.seed
+        case e.SiteRulesRead():
+            t.site_rules = event.rules
         case e.SeasonLinked():
             t.follows, t.awaits_roster, t.promote = event.follows, bool(event.follows), event.promote
         case e.RosterCarriedOver():
@@ -222,7 +232,7 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.champion, t.ranked_last, t.best_place = event.champion, event.ranked_last, event.best_place
         case e.TournamentCancelled():
             t.status, t.cancellation = "cancelled", event.note
-        case e.OutageDeclared():
+        case e.OutageDeclared() | e.VoidOrdered() | e.DuelReported() | e.RatingsRead():
             pass
         case _:
             return False

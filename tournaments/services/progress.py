@@ -14,7 +14,7 @@ from tournaments import models
 from tournaments.rules import check_in, commands
 from tournaments.rules.progress import wanting_duels, wants_pairing
 from tournaments.rules.tournament import Tournament
-from tournaments.services import arenas, seasons, setup, writer
+from tournaments.services import arenas, draws, seasons, writer
 
 DUELS_OPENED_PER_STEP = 100  # in one transaction, which on SQLite holds up every player
 
@@ -67,7 +67,8 @@ def _before_start(t: Tournament, starts_at: datetime) -> commands.Command:
         now = known.known_until
     if now < starts_at:
         return _NOTHING
-    return commands.StartOnTime(setup.seeding_order(t), outages.overlap([Span(starts_at, starts_at)]))
+    draw = draws.of(t)
+    return commands.StartOnTime(draws.order(t, draw), outages.overlap([Span(starts_at, starts_at)]), draw)
 
 
 def _with_work() -> list[str]:

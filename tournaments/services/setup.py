@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from django.utils.crypto import salted_hmac
-
 from duels.logbook import references
-from duels.models import Tally
 from duels.players.models import Player, id_of
+from duels.rules.events import Note
 from duels.rules.refusals import Invalid
-from duels.services import authority
+from duels.services import authority, seeds
 from duels.services.operations import operation
 from ledger import clock, store
 from ledger.locks import writing
-from tournaments.models import Entrant
 from tournaments.projections import TOURNAMENTS
-from tournaments.rules import commands, events
+from tournaments.rules import commands, creation, events
 from tournaments.rules.definition import Definition
 from tournaments.rules.tournament import Tournament
-from tournaments.services import codes, descriptions, hosting, sharing
+from tournaments.services import codes, descriptions, draws, hosting, sharing
 from tournaments.services.operated import operate, operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
@@ -61,7 +58,8 @@ def _create(
     now, definition = clock.now(), definition.with_code_hidden()
     created = events.TournamentCreated(tournament_id, now, definition, schedule, by)
     with writing():
-        store.create(TOURNAMENTS, tournament_id, [created, *events.options_set(definition), *then], now)
+        first = creation.first_events(created, seeds.make(tournament_id))
+        store.create(TOURNAMENTS, tournament_id, [*first, *then], now)
     return tournament_id
 
 
@@ -81,21 +79,15 @@ def merged(old: dict[str, Any], given: object) -> object:
 
 
 def start(*, tournament_id: str, by: Player | None) -> None:
-    operate(
-        tournament_id, "Start a tournament", by, lambda t, note: commands.Start(seeding_order(t), id_of(by))
-    )
+    def starting(t: Tournament, note: Note) -> commands.Start:
+        draw = draws.of(t)
+        return commands.Start(draws.order(t, draw), id_of(by), draw)
+
+    operate(tournament_id, "Start a tournament", by, starting)
 
 
 def seeding_order(t: Tournament) -> tuple[int, ...]:
-    order = t.field
-    if t.definition.seeding == "random":
-        # By the site's secret key: a preview shows the real draw, and nobody can draw again for a better one.
-        order.sort(key=lambda player: salted_hmac(__name__, f"{t.id} {player}", algorithm="sha256").digest())
-    elif t.definition.seeding == "rating":
-        tallies = Tally.objects.filter(player__in=Entrant.objects.filter(tournament=t.id).values("player_id"))
-        changes = dict(tallies.values_list("player_id", "mu_change"))
-        order.sort(key=lambda player: -changes.get(player, 0))
-    return tuple(order)
+    return draws.order(t, draws.of(t))
 
 
 def _require_future_start(definition: Definition) -> None:

@@ -24,7 +24,7 @@ from tournaments.models import Entrant, OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
 from tournaments.rules.tournament import Tournament, evolve
-from tournaments.services import assigned, reports
+from tournaments.services import assigned, draws, reports
 
 DUELS_RECORDED_PER_STEP = 200
 CommandFor = Callable[[Tournament], commands.Command]
@@ -62,6 +62,7 @@ class LockedTournament:
         self._void(_struck(decided), duels)
         self._head.append(decided, self.now)
         assigned.open_duels(self.state, decided)
+        draws.forget_if_used(self._head.id, decided)
         return decided
 
     def carry_out(self, decision: Decision) -> bool:
@@ -74,6 +75,7 @@ class LockedTournament:
             return False
         self._void(_struck(decision.events), duels)
         decision.plan.commit(self._head)
+        draws.forget_if_used(self._head.id, decision.events)
         if any(isinstance(event, events.DuelAssigned) for event in decision.events):
             backlog.finish(self._head.id)  # no duel may exist, and so end, before its match knows of it
             assigned.open_duels(decision.after, decision.events)

@@ -36,10 +36,16 @@ class Hall:
         definition = parse({"name": "Cup", "stages": list(stages), **fields})
         self.now, self.events, self.t, self.started = NOON, [], None, set()
         self._ids = (f"d{number}" for number in count(1))
-        self.apply([e.TournamentCreated("t", NOON, definition, None, None), *e.options_set(definition)])
+        self.create(e.TournamentCreated("t", NOON, definition, None, None))
         self.do(c.Enter(tuple(range(1, players + 1)), by_staff=True))
         if start:
-            self.do(c.Start(tuple(self.t.field)))
+            self.start()
+
+    def create(self, created):
+        self.apply([created, *e.options_set(created.definition)])
+
+    def start(self):
+        self.do(c.Start(tuple(self.t.field)))
 
     def apply(self, events):
         self.events += events

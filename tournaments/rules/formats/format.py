@@ -69,6 +69,10 @@ class FormatRules:
     wants_pairing: Callable[[Tournament], bool] = lambda t: False
     pair: Callable[[Tournament], Sequence[e.MatchMade]] = lambda t: ()
     """It may be slow, since the worker asks with no lock held. If it gives none, the stage closes."""
+    if_as_good: Callable[[Tournament, Sequence[e.Pair], Sequence[e.MatchMade]], Sequence[e.MatchMade]] = (
+        lambda t, pairs, best: ()
+    )
+    """The matches of other pairs than `pair` gave, if it might as well have given those."""
     follow_up: Callable[[Tournament], Sequence[e.MatchMade]] = lambda t: ()
     """Once every match is decided, any more that their results call for."""
     is_complete: Callable[[Tournament], bool] = lambda t: True

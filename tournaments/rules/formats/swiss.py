@@ -1,6 +1,8 @@
 """Swiss: a fixed number of rounds, each between players with like scores who have not met."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -53,19 +55,59 @@ def _is_complete(t: Tournament) -> bool:
 
 def next_round(t: Tournament) -> list[e.MatchMade]:
     """Nothing if every pairing would need a rematch or a second bye."""
-    best_first = keyed.find(t.lines, indexes.LINES_BY_RANK, t.stage.number)
-    ranked = [best_first[t.stage.number, p] for p in t.still_in(player for _, player in best_first)]
-    round = _rounds_paired(t) + 1
-    to_come = 0  # a big field can always be paired again
-    if len(ranked) < SMALLEST_BLOCK:
-        to_come = min(t.stage.rounds - round, min(map(len, _unmet(ranked)), default=0) - 1)
+    ranked, round = _ranked(t), _rounds_paired(t) + 1
     for byes in _bye_candidates(t, ranked):
-        for rounds_after in range(to_come, -1, -1):
+        for rounds_after in range(_rounds_to_leave(t, ranked), -1, -1):
             search = lookahead.Lookahead()
             for bye in byes:
                 if pairs := _pair_leaving(rounds_after, ranked, bye, search):
                     return _round(t.stage.number, round, pairs if bye is None else [*pairs, (bye, None)])
     return []
+
+
+def _ranked(t: Tournament) -> list[StageLine]:
+    best_first = keyed.find(t.lines, indexes.LINES_BY_RANK, t.stage.number)
+    return [best_first[t.stage.number, p] for p in t.still_in(player for _, player in best_first)]
+
+
+def _rounds_to_leave(t: Tournament, ranked: Sequence[StageLine]) -> int:
+    """How many rounds after the next one its pairing must leave room for."""
+    if len(ranked) >= SMALLEST_BLOCK:
+        return 0  # a big field can always be paired again
+    return min(t.stage.rounds - _rounds_paired(t) - 1, min(map(len, _unmet(ranked)), default=0) - 1)
+
+
+def _if_as_good(t: Tournament, pairs: Sequence[e.Pair], best: Sequence[e.MatchMade]) -> list[e.MatchMade]:
+    """Which of several cheapest pairings the library finds may change with its version."""
+    found = [made.players for made in best]
+    if Counter(chain(*pairs)) != Counter(chain(*found)):
+        return []
+    ranked = _ranked(t)
+    number = {player: index for index, player in enumerate([*(kept.line.player for kept in ranked), None])}
+    theirs, ours = ([(number[a], number[b]) for a, b in pairing] for pairing in (pairs, found))
+    bye = [ours.pop()] if len(ranked) % 2 else []
+    games = theirs[: len(ours)]
+    if theirs != [*sorted((min(pair), max(pair)) for pair in games), *bye]:
+        return []
+    playing = [ranked[index] for index in sorted(chain(*games))]
+    block_of = {kept.line.player: n for n, block in enumerate(_blocks(playing)) for kept in block}
+    meetings = [(ranked[i], ranked[j].line.player) for i, j in games]
+    if any(other in kept.met or block_of[kept.line.player] != block_of[other] for kept, other in meetings):
+        return []
+    if _cost(ranked, games) > _cost(ranked, ours):
+        return []
+    for rounds in range(_rounds_to_leave(t, ranked), 0, -1):
+        if _leaves_room(rounds, ranked, ours + bye) and not _leaves_room(rounds, ranked, theirs):
+            return []
+    return _round(best[0].stage, best[0].round, pairs)
+
+
+def _cost(ranked: Sequence[StageLine], pairs: Iterable[tuple[int, int]]) -> int:
+    return sum((ranked[i].line.halves - ranked[j].line.halves) ** 2 for i, j in pairs)
+
+
+def _leaves_room(rounds: int, ranked: Sequence[StageLine], pairs: Iterable[tuple[int, int]]) -> bool:
+    return lookahead.Lookahead().has_room_for(rounds, lookahead.after(pairs, _unmet(ranked)))
 
 
 def _bye_candidates(t: Tournament, ranked: Sequence[StageLine]) -> list[Sequence[PlayerId | None]]:
@@ -92,8 +134,7 @@ def _pair_leaving(
     if search.has_room_for(rounds, lookahead.after(((number[a], number[b]) for a, b in closest), unmet)):
         return closest
     others = search.pairings(unmet, (number[p] for p in players if p != bye))
-    halves = [kept.line.halves for kept in ranked]
-    for pairing in sorted(others, key=lambda pairs: sum((halves[i] - halves[j]) ** 2 for i, j in pairs)):
+    for pairing in sorted(others, key=lambda pairs: _cost(ranked, pairs)):
         if search.has_room_for(rounds, lookahead.after(pairing, unmet)):
             return [(players[i], players[j]) for i, j in sorted(pairing)]
     return []
@@ -199,6 +240,7 @@ FORMAT = FormatRules(
     lay_out=lay_out,
     wants_pairing=lambda t: has_rounds_left(t) and not t.first_unfinished(),
     pair=next_round,
+    if_as_good=_if_as_good,
     is_complete=_is_complete,
     takes_entries=has_rounds_left,
     with_tiebreaks=_with_tiebreaks,
