@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import time
+from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
@@ -55,6 +56,8 @@ async def application(scope: gateway.Scope, receive: gateway.Receive, send: gate
     answer = await _answer(request, asked)
     if WATCH in request and answer.status == 200:
         await _stream(request[WATCH], answer, receive, send)
+    elif answer.download:
+        await _download(answer.download, answer, receive, send, has_body=scope["method"] != "HEAD")
     else:
         await gateway.send_answer(send, answer)
 
@@ -107,3 +110,25 @@ async def _stream(watch: Watch, start: gateway.Answer, receive: gateway.Receive,
                 leaving.cancel()
     except TooManyStreams as refusal:
         await gateway.send_answer(send, gateway.answer_of(problems.respond(refusal)))
+
+
+async def _download(
+    file: serving.Download,
+    start: gateway.Answer,
+    receive: gateway.Receive,
+    send: gateway.Send,
+    *,
+    has_body: bool,
+) -> None:
+    thread, rest = pools.POOLS["downloads"], iter(file)
+    leaving = asyncio.create_task(gateway.until_disconnected(receive))
+
+    async def chunks() -> AsyncIterator[bytes]:
+        while has_body and not leaving.done() and (chunk := await thread.run(partial(next, rest, b""))):
+            yield chunk
+
+    try:
+        await gateway.send_stream(send, start, chunks())
+    finally:
+        leaving.cancel()
+        await thread.run(file.close)  # which drops that thread's connection, if it is broken

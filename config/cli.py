@@ -17,7 +17,7 @@ usage: duelctl COMMAND [options]
   serve       run the web server, the worker and beat
   demo        play a small tournament with bots, and check its ledger
   player      make accounts, and list, rename, ban or erase them
-  tournament  create tournaments, import rosters, run them, decide disputes and export results
+  tournament  create tournaments, import rosters, run them, decide disputes, export and verify results
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one
   outage      list, declare and withdraw outages
@@ -25,6 +25,7 @@ usage: duelctl COMMAND [options]
   chat        announce tournaments on Discord, Slack, Telegram, Matrix and more
   log         print what operators have done
   ledger      verify the ledger, checkpoint or export it, or rebuild the tables from it
+  key         show or replace the key that signs receipts
   backup      save the whole site to one file, even while it runs
   restore     load a backup onto an empty site, on either database
 

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
+from duels.web.serving import Download
+
 Scope = MutableMapping[str, Any]
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -21,6 +23,7 @@ class Answer(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: bytes
+    download: Download | None = None  # whose body is yet to be made
 
 
 class TooLarge(Exception):
@@ -84,6 +87,8 @@ def environ(scope: Scope, body: bytes) -> dict[str, Any]:
 def call(wsgi: Wsgi, request: dict[str, Any]) -> Answer:
     started: list[Any] = []
     response = wsgi(request, lambda status, headers: started.extend((int(status[:3]), headers)))
+    if isinstance(response, Download):
+        return Answer(started[0], started[1], b"", response)
     try:
         return Answer(started[0], started[1], b"".join(response))
     finally:

@@ -61,5 +61,6 @@ POOLS: dict[Pool, Threads] = {
     "table": Threads("table", 2),
     "passwords": Threads("passwords", 1),
     "reviews": SheddingThreads("reviews", 1),
+    "downloads": Threads("downloads", 1),
     "general": SheddingThreads("general", 2),
 }

@@ -10,7 +10,7 @@ from duels import shapes, visibility
 from duels.projections import DUELS
 from duels.rules.duel import Duel
 from duels.rules.refusals import Refusal
-from ledger import store
+from ledger import receipts, store
 from ledger.chain import Fault, Record, canonical
 
 MAX_BYTES = 16 * 2**20  # several times a duel of 50 hands, indented and in UTF-16
@@ -29,13 +29,17 @@ class _Problem(msgspec.Struct):
     code: str
 
 
-def prove(text: str, name: str) -> Proof:
+def prove(text: str, name: str, kept: Sequence[receipts.Mark] = ()) -> Proof:
     """Raises a Refusal for a file that is no duel's ledger, and a Fault for a ledger that is not sound."""
     players, records = _parse(text, name)
     stream, last = records[0].stream, records[-1]
     duel = DUELS.replay(stream, records)
     if not duel.is_over:  # so the replay has not audited it
         raise Fault(stream, len(records), "The ledger stops before the duel is over, so it proves nothing.")
+    for mark in kept:
+        if mark.stream != stream:
+            raise Fault(stream, None, f"The receipt is for another ledger, {mark.stream}.")
+        receipts.require_kept(mark, records)
     shown = visibility.show_duel(duel, _names(duel, players, name))
     return Proof(shown, duel.players, last.version, last.hash)
 

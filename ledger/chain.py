@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
+ID_PATTERN = "[0-9a-z]{1,32}"
+
 # How code that trusts its events fails on forged ones. A failing database is not among them.
 BAD_DATA_ERRORS = (
     ArithmeticError,

@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 from django.db import connection
 from django.db.models import Max
 
-from ledger import chain, clock, export, heads, store
+from ledger import chain, clock, export, heads
 from ledger.chain import Fault
 from ledger.locks import reading
 from ledger.models import Event, Stream
+from ledger.receipts import Mark
 from ledger.verify import Progress
 
 MAX_BYTES = 512 * 2**20  # about four million streams
@@ -21,12 +21,6 @@ MAX_BYTES = 512 * 2**20  # about four million streams
 class BadCheckpoint(Exception):
     def __init__(self, path: Path, why: object) -> None:
         super().__init__(f"{path.name} is not a whole checkpoint from `duelctl ledger checkpoint`: {why}.")
-
-
-class Mark(msgspec.Struct, frozen=True, gc=False):
-    stream: Annotated[str, msgspec.Meta(pattern=rf"^{store.ID_PATTERN}\Z")]
-    version: Annotated[int, msgspec.Meta(ge=1, lt=2**31)]
-    hash: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 
 
 class _File(msgspec.Struct):

@@ -21,9 +21,12 @@ def unsealed(progress: Progress) -> Iterator[Stream]:
 def events(progress: Progress = lambda streams: None) -> Iterator[str]:
     """Each as one line of JSON, by stream and then by version."""
     for head in unsealed(progress):
-        for record in _records(head.id):
-            chain.check_form(record)  # or the line might not even be JSON
-            yield msgspec.json.encode(record._asdict() | {"data": msgspec.Raw(record.data)}).decode()
+        yield from (line(record).decode() for record in _records(head.id))
+
+
+def line(record: chain.Record) -> bytes:
+    chain.check_form(record)  # or the line might not even be JSON
+    return msgspec.json.encode(record._asdict() | {"data": msgspec.Raw(record.data)})
 
 
 def separated(items: Iterable[str]) -> Iterator[str]:

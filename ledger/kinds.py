@@ -72,32 +72,50 @@ class Kind(Generic[State]):
 
     def replay(self, stream: str, records: Sequence[Record], *, audited: bool = True) -> State:
         """The state after these records. Raises a Fault at the first that is not sound."""
+        events, times = self.decode(stream, records)
+        state = self.fold(stream, events)
+        if audited and self.audit and not self.is_sealed(state):
+            require_sound(stream, self.audit, events, times)
+        return state
+
+    def decode(self, stream: str, records: Sequence[Record]) -> tuple[list[Any], list[datetime]]:
+        """The events and their times, if the chain holds."""
         chain.check(stream, records)
         events: list[Any] = []
         times: list[datetime] = []
-        state: State | None = None
         for record in records:
             with_the_last = bool(times) and record.at == records[len(times) - 1].at
             try:
                 times.append(times[-1] if with_the_last else _time(record.at))
                 events.append(self.codec.decode(record.type, record.data))
-                state = self.evolve(state, events[-1])
             except BAD_DATA_ERRORS as error:
-                raise Fault(stream, record.version, f"The event cannot be replayed: {error}") from error
+                raise _unplayable(stream, record.version, error) from error
+        return events, times
+
+    def fold(self, stream: str, events: Sequence[Any]) -> State:
+        state: State | None = None
+        for version, event in enumerate(events, start=1):
+            try:
+                state = self.evolve(state, event)
+            except BAD_DATA_ERRORS as error:
+                raise _unplayable(stream, version, error) from error
         assert state is not None
         if self.id_of(state) != stream:
             raise Fault(stream, 1, f"The events are those of another stream, {self.id_of(state)!r}.")
-        if audited and not self.is_sealed(state):
-            self._audit(stream, events, times)
         return state
 
-    def _audit(self, stream: str, events: Sequence[Any], times: Sequence[datetime]) -> None:
-        try:
-            finding = self.audit(events, times) if self.audit else None
-        except BAD_DATA_ERRORS as error:
-            raise Fault(stream, None, f"The rules cannot be run on these events: {error}") from error
-        if finding:
-            raise Fault(stream, *finding)
+
+def require_sound(stream: str, audit: Audit, events: Sequence[Any], times: Sequence[datetime]) -> None:
+    try:
+        finding = audit(events, times)
+    except BAD_DATA_ERRORS as error:
+        raise Fault(stream, None, f"The rules cannot be run on these events: {error}") from error
+    if finding:
+        raise Fault(stream, *finding)
+
+
+def _unplayable(stream: str, version: int, error: Exception) -> Fault:
+    return Fault(stream, version, f"The event cannot be replayed: {error}")
 
 
 def _time(text: str) -> datetime:

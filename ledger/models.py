@@ -84,3 +84,25 @@ class FeedMark(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SigningKey(models.Model):
+    """An Ed25519 key for receipts. The one with the highest number signs, and the others have no secret."""
+
+    number = models.SmallIntegerField(primary_key=True)
+    public = models.TextField(help_text="As PEM.")
+    secret = models.CharField(max_length=64)
+    made_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Signing key {self.number}"
+
+
+class Restore(models.Model):
+    """Public, since whatever happened between its two times is lost, and receipts of that no longer hold."""
+
+    backup_taken_at = models.DateTimeField()
+    restored_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"The restore at {self.restored_at}"

@@ -10,13 +10,13 @@ import msgspec
 from django.db import connection
 
 from ledger import chain, feed, sql
+from ledger.chain import ID_PATTERN as ID_PATTERN
 from ledger.chain import Record
 from ledger.kinds import Kind
 from ledger.models import Event, Stream
 
 State = TypeVar("State")
 
-ID_PATTERN = "[0-9a-z]{1,32}"
 _ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"  # nothing that is easily misread
 _HEAD_COLUMNS = ("version", "hash", "state", "sealed", "id", "kind", "kind_version")
 _INSERT_HEAD = f"INSERT INTO ledger_stream ({', '.join(_HEAD_COLUMNS)}) VALUES (?, ?, ?, ?, ?, ?, ?)"

@@ -174,6 +174,19 @@ class PushKey(Line):
     pem: str
 
 
+class SigningKey(Line):
+    number: int
+    public: str
+    secret: Annotated[str, Meta(pattern=r"^([0-9a-f]{64})?\Z")]
+    made_at: Time
+
+
+class Restore(Line):
+    id: int
+    backup_taken_at: Time
+    restored_at: Time
+
+
 class FeedItem(Line):
     id: int
     position: int | None
@@ -274,6 +287,8 @@ AnyLine = (
     | Contact
     | Subscription
     | PushKey
+    | SigningKey
+    | Restore
     | FeedItem
     | FeedMark
     | Webhook
@@ -303,6 +318,8 @@ TABLES: dict[type[Line], type[Model]] = {
     Contact: players.Contact,
     Subscription: players.Subscription,
     PushKey: players.PushKey,
+    SigningKey: ledger.SigningKey,
+    Restore: ledger.Restore,
     FeedItem: ledger.FeedItem,
     FeedMark: ledger.FeedMark,
     Webhook: outbox.Webhook,

@@ -24,7 +24,7 @@ from duels.services.operations import operation
 from ledger import clock
 from ledger.chain import Fault
 from ledger.locks import allow_long_pauses, writing
-from ledger.models import Event, FeedItem, Stream
+from ledger.models import Event, FeedItem, Restore, Stream
 from ledger.verify import Progress, verify
 from tournaments.messages import sending
 from tournaments.models import Schedule
@@ -67,6 +67,7 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                         raise faults[0]
                 _reset_sequences(lines.TABLES.values())  # late, since no rollback undoes it
                 _record_outage(header)
+                Restore.objects.create(backup_taken_at=header.taken_at, restored_at=clock.now())
                 _log(header, voided)
                 return Restored(header.taken_at, Player.objects.count(), streams, voided)
         except Fault as fault:

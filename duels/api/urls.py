@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, live, notifications, players, tables, tokens
+from duels.api import games, live, notifications, players, receipts, tables, tokens
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -16,6 +16,8 @@ urlpatterns = [
     path("duels/<str:id>/cancel", tables.Cancel.as_view()),
     path("duels/<str:id>/rematch", tables.Rematch.as_view()),
     path("duels/<str:id>/ledger", tables.Ledger.as_view()),
+    path("duels/<str:id>/receipt", receipts.DuelReceipt.as_view()),
+    path("site", receipts.ThisSite.as_view()),
     path("duels/<str:id>/away", games.Away.as_view()),
     path("duels/<str:id>/replay", games.Replay.as_view()),
     path("duels/<str:id>/live", live.Live.as_view()),

@@ -33,6 +33,7 @@ ADDRESSES = Limit("address", "email addresses given for your account", 5, 3_600)
 RESETS = Limit("reset", "forgotten passwords from your address", 60, 3_600)
 NEW_TOKENS = Limit("new token", "tokens made for your account", 60, 3_600)
 DOWNLOADS = Limit("download", "downloads of your data", 10, 3_600)
+PROOFS = Limit("proof", "proof files for your account or address", 120, 3_600)
 HOSTED = Limit("hosted", "tournaments that you have created", 10, 86_400)
 SUBSCRIPTIONS = Limit("subscription", "push subscriptions for your account", 30, 3_600)
 

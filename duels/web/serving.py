@@ -1,12 +1,14 @@
 """How a view asks to be served: by which pool of threads, and with how large a body. `config.asgi` obeys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
-Pool = Literal["play", "table", "passwords", "reviews", "general"]
+Pool = Literal["play", "table", "passwords", "reviews", "downloads", "general"]
 
 
 class Serving(NamedTuple):
@@ -23,6 +25,16 @@ TABLE = Serving("table")  # what it takes to get back to a table: its page, its 
 PASSWORDS = Serving("passwords")  # a POST hashes one, which takes a third of a second
 PROVIDER = Serving("passwords", max_body_bytes=0)  # a GET waits for the sign-in provider
 REVIEWS = Serving("reviews")
+
+
+class Download(StreamingHttpResponse):
+    """A file of any size. Each chunk is made once the client has taken the last, and holds no transaction."""
+
+    def __init__(self, chunks: Iterator[bytes], content_type: str, *, filename: str) -> None:
+        disposition = content_disposition_header(True, filename) or ""
+        # The second keeps nginx from fetching it all, for a client who may never take it.
+        headers = {"Content-Disposition": disposition, "X-Accel-Buffering": "no"}
+        super().__init__(chunks, content_type, headers=headers)
 
 
 def served(serving: Serving) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -8,9 +8,11 @@ from django.utils import timezone
 from duels import selectors as duels
 from duels.players import accounts, bots, provider, tokens
 from duels.rules.game import Move
+from duels.rules.settings import Rules
 from duels.services import bots as bot_turns
 from duels.services import credentials, games, players, tables
-from ledger.models import Event
+from duels.services.signing import replace_key
+from ledger.models import Event, Restore
 from tests.api import Api
 from tests.outbox.receivers import Device
 from tests.server import PASSWORD
@@ -57,6 +59,7 @@ class History:
         self.seasons()
         self.messages()
         self.identities()
+        self.receipts()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -169,7 +172,7 @@ class History:
             rulings.cancel(tournament_id=cup.id, **self.by)
 
     def outages(self):
-        cup, since = self.cup(self.people, {"format": "swiss", "rounds": 2}), timezone.now()
+        cup, since = self.cup(self.people, {"format": "swiss", "rounds": 2}, seeding="rating"), timezone.now()
         freeze(self.clock, 30)
         rulings.declare_outage(since=since, until=timezone.now(), **self.by)
         cup.play_out()
@@ -199,7 +202,8 @@ class History:
         )
         work()
         cup = Evening.of(self.olga, schedule.slots.get().tournament, self.people)
-        wait(self.clock, (schedule.slots.get().starts_at - timezone.now()).total_seconds())
+        with override_settings(RULES=Rules(max_bet=1_000)):
+            wait(self.clock, (schedule.slots.get().starts_at - timezone.now()).total_seconds())
         cup.play_out()
         schedules.set_paused(schedule_id=schedule.id, paused=True)
         rulings.cancel(tournament_id=schedule.slots.latest("starts_at").tournament, **self.by)
@@ -220,6 +224,13 @@ class History:
         tokens.issue(player, name="A bot", scope="play", expires_at=timezone.now() + timedelta(days=9))
         with override_settings(OIDC={"issuer": "https://id.example.org"}):
             provider.link(player=player, subject="123")
+
+    def receipts(self):
+        self.ada.get("/site")
+        replace_key(**self.by)
+        Restore.objects.create(
+            backup_taken_at=timezone.now() - timedelta(hours=1), restored_at=timezone.now()
+        )
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

@@ -14,6 +14,7 @@ from tests import api
 from tests.compatibility import commands
 from tests.compatibility.make_fixtures import FIXTURES
 from tests.compatibility.openapi import breaking_changes
+from tournaments.rules.audit import NOT_DECIDED_AGAIN
 
 ROOT = Path(__file__).parents[2]
 
@@ -87,6 +88,16 @@ def test_a_saved_backup_restores_whole_and_can_be_played_on(release, site):
     assert site.duelctl("ledger", "verify")["streams"] == ledger["streams"] + ledger["sealed"]
     assert_log_has_the_ruling(site)
     assert carry_on(site, release) == {"duel": "cancelled", "champion": "ada", "slots": 1}
+
+
+@pytest.mark.server
+def test_every_saved_tournament_is_proved_as_far_as_its_events_allow(release, site):
+    site.duelctl("restore", release / "backup.jsonl.gz")
+    found = json.loads(run_module("proofs", "all", site))
+    assert found
+    if release.name == "0.1.0":
+        assert all("Release 0.1.0 made it" in " ".join(unchecked) for unchecked in found.values())
+        assert site.duelctl("ledger", "verify")["unchecked"][NOT_DECIDED_AGAIN] == len(found)
 
 
 def test_the_api_has_no_breaking_change(release):

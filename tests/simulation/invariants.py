@@ -16,7 +16,8 @@ from ledger.store import NoSuchStream
 from ledger.verify import verify
 from tests.simulation import arenas, leagues
 from tests.simulation.downtime import MAX_SLIP
-from tournaments.models import Slot
+from tests.tournaments.proofs import proof_of, prove
+from tournaments.models import Slot, Tournament
 from tournaments.rules import events as te
 
 
@@ -55,6 +56,9 @@ def check_everything(world):
 def check_ledger():
     faults = verify().faults
     assert not faults, f"the ledger has faults: {faults}"
+    for id in Tournament.objects.values_list("id", flat=True):
+        proved = prove(proof_of(id))
+        assert proved.decided_again == proved.last.version
 
 
 def _check_event(world, before, event, at):

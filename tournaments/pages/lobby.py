@@ -1,6 +1,7 @@
 """The front page: a player's own duels, and the first of what there is to join or watch."""
 
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import F
@@ -11,22 +12,29 @@ from django.views.decorators.http import require_safe
 from duels import selectors as duel_selectors
 from duels.pages.rows import Row, past_duels, rows
 from duels.players.models import Player
+from ledger import clock
+from ledger.models import Restore
 from tournaments import models, selectors, shapes
 from tournaments.pages.listings import listings
 from tournaments.rules.tournament import UNDER_WAY
 
 LISTED = 8
 RECENT = 5
+RESTORE_SHOWN_FOR = timedelta(days=14)
 
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    return render(request, "tournaments/lobby.html", _lists(request))
+    return render(request, "tournaments/lobby.html", _lists(request) | {"restore": _late_restore()})
 
 
 @require_safe
 def fragment(request: HttpRequest) -> HttpResponse:
     return render(request, "tournaments/lobby_lists.html", _lists(request))
+
+
+def _late_restore() -> Restore | None:
+    return Restore.objects.filter(restored_at__gt=clock.now() - RESTORE_SHOWN_FOR).order_by("id").last()
 
 
 def _lists(request: HttpRequest) -> dict[str, Any]:

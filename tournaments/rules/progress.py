@@ -19,6 +19,7 @@ DUELS_VOIDED_AT_A_TIME = 50  # in one transaction, which on SQLite holds up ever
 WAS_VOIDED = Note("The duel was voided.")
 HIT_BY_OUTAGE = Note("A clock ran out across an outage.")
 HIT_BY_PAUSE = Note("A start window ran out across a pause.")
+DECIDED_WITHOUT_IT = Note("The match was decided without it.")
 
 
 def open_stage(desk: Desk, seeds: Sequence[PlayerId]) -> None:
@@ -158,7 +159,7 @@ def _resolve(desk: Desk, match: Match) -> bool:
         if len(present) == 2:
             return False
         winner, how = (present[0] if present else None), ("forfeit" if len(match.seated) == 2 else "bye")
-    desk.let_go_of_open_duel(match, Note("The match was decided without it."))
+    desk.let_go_of_open_duel(match, DECIDED_WITHOUT_IT)
     desk.emit(e.MatchDecided(match.key, winner, how))
     return True
 

@@ -25,7 +25,9 @@ class ProvedHall(Hall):
 
     def decide(self, command, started=frozenset()):
         if isinstance(command, c.Record):
-            command = c.Record(tuple(replace(r, version=9, hash=f"hash of {r.duel}") for r in command.reports))
+            command = c.Record(
+                tuple(replace(r, version=9, hash=f"hash of {r.duel}") for r in command.reports)
+            )
             for report in command.reports:
                 self._ended(report, clock_ran_out=report.hit_by_outage)
         return super().decide(command, started)

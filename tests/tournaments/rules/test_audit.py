@@ -217,6 +217,8 @@ def test_a_pairing_that_leaves_no_room_for_the_last_rounds_is_not_as_good():
 def test_what_the_algorithms_decide_changes_only_with_their_versions():
     """Swiss is left out, since the library chooses among equal pairings."""
     formats = [stages for stages in ALL.values() if all(stage["format"] != "swiss" for stage in stages)]
-    ledgers = [run(stages, 11, Random(number), ProvedHall).stored[1:] for number, stages in enumerate(formats)]
+    ledgers = [
+        run(stages, 11, Random(number), ProvedHall).stored[1:] for number, stages in enumerate(formats)
+    ]
     digest = hashlib.sha256(canonical(ledgers).encode()).hexdigest()[:16]
     assert (set(creation.ALGORITHMS.values()), digest) == ({1}, "e79be1b77db804bb")

@@ -1,11 +1,13 @@
 from pathlib import Path
 from typing import Any
 
+from django.core.management.base import CommandError
 from msgspec.structs import asdict
 
 from duels import proof, selectors, story, wording
 from duels.management.base import DuelsCommand
 from tournaments.imports import files
+from tournaments.management import proofs
 from tournaments.management.arguments import add_cascade, add_reason
 from tournaments.services import rulings
 
@@ -21,6 +23,7 @@ class Command(DuelsCommand):
         verify = self.verb(self.verify, "duel verify ledger.json", needs_database=False)
         limit = f"at most {proof.MAX_BYTES // 2**20} MiB"
         verify.add_argument("file", type=Path, help=f"a saved answer of GET /api/v1/duels/ID/ledger, {limit}")
+        proofs.add_key_and_receipts(verify)
         void = self.verb_on_one("duel", self.void, "--reason 'Played by someone else'")
         add_reason(void, required=True)
         add_cascade(void)
@@ -34,14 +37,18 @@ class Command(DuelsCommand):
         told = story.tell(id)
         self.show({**asdict(told.duel), "played": told.games}, *story.as_text(told))
 
-    def verify(self, *, file: Path, **_: Any) -> None:
+    def verify(self, *, file: Path, key: Path | None, receipt: list[Path], **_: Any) -> None:
         """Check a saved ledger, with no server or database.
 
         It recomputes the chain, holds the seed against the commitment, deals again and asks the rules again.
         """
-        proved = proof.prove(files.decode(files.read(file, proof.MAX_BYTES), file.name).text, file.name)
+        if key and not receipt:
+            raise CommandError("A duel's ledger holds no signature. Give its receipt too, with --receipt.")
+        kept = proofs.marks_in(receipt, proofs.keys_in(key))
+        text = files.decode(files.read(file, proof.MAX_BYTES), file.name).text
+        proved = proof.prove(text, file.name, kept)
         data = {"ok": True, **asdict(proved.duel), "events": proved.events, "hash": proved.hash}
-        self.show(data, *proof.as_text(proved))
+        self.show(data, *proof.as_text(proved), *proofs.agreeing(kept))
 
     def void(self, *, id: str, reason: str, cascade: bool, **_: Any) -> None:
         """Make it count for nothing. Its rating change is reversed, and its match gets a fresh duel."""

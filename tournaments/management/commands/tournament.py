@@ -16,6 +16,7 @@ from tournaments import exports, selectors, shapes
 from tournaments.exports import drawing
 from tournaments.imports import files, rosters
 from tournaments.management.arguments import add_cascade, add_file, add_reason, definition, path
+from tournaments.management.results import ResultsCommand
 from tournaments.management.sharing import SharingCommand
 from tournaments.rules import waiting_list
 from tournaments.services import entries, imports, rulings, setup
@@ -27,7 +28,7 @@ NO_LINKS = (
 )
 
 
-class Command(SharingCommand):
+class Command(SharingCommand, ResultsCommand):
     kind = "tournament"
     help = "Create tournaments, run them and decide their disputes."
     example = "tournament create club-evening.toml"
@@ -51,12 +52,7 @@ class Command(SharingCommand):
         self.on_one(self.links_, "--output links.csv").add_argument(
             "--output", type=path, metavar="FILE", help="default: standard output"
         )
-        export = self.on_one(self.export, "--format xlsx --output results.xlsx")
-        export.add_argument("--format", choices=exports.FORMATS, help="default: by --output's ending, or csv")
-        export.add_argument(
-            "--part", choices=exports.PARTS, default="standings", help="for csv (default: %(default)s)"
-        )
-        export.add_argument("--output", type=path, metavar="FILE", help="default: standard output")
+        self.add_results_verbs()
         for handler in (self.enter, self.reseed):
             parser = self.on_one(handler, "ada bob")
             parser.add_argument("names", nargs="+", metavar="NAME", help="a username")
@@ -191,23 +187,7 @@ class Command(SharingCommand):
         if output:
             output.touch(mode=0o600)  # whoever reads it can set these passwords
         what = f"{len(found):,} {'link' if len(found) == 1 else 'links'} to "
-        self.write_file(exports.links(found).content, "csv", output, what)
-
-    def export(self, *, id: str, format: str | None, part: str, output: Path | None, **_: Any) -> None:
-        """Write out its standings and matches. The text format is for pasting into a chat."""
-        format = format or _format_of(output) or ("json" if self.wants_json else "csv")
-        if format == "xlsx" and not output and self.stdout.isatty():
-            raise CommandError("An xlsx file cannot be shown in a terminal. Add --output FILE.")
-        self.write_file(exports.export(id, format, part).content, format, output)
-
-    def write_file(self, content: bytes, format: str, output: Path | None, what: str = "") -> None:
-        if output:
-            output.write_bytes(content)
-            self.show(
-                {"file": str(output), "format": format, "bytes": len(content)}, f"Wrote {what}{output}."
-            )
-        else:
-            self.write_bytes(content)
+        self.write_file([exports.links(found).content], "csv", output, what)
 
     def fill(self, *, id: str, bots: int, **_: Any) -> None:
         """Enter bots, to rehearse an evening. They take their own turns, and their duels are unrated."""
@@ -299,8 +279,3 @@ def _field(id: str) -> list[str]:
     with selectors.opened(id) as t:
         word = drawing.group_word_of(selectors.tournament(id), 1)
         return drawing.entries(selectors.entries(t), word) if t.players + t.waiting <= MAX_LISTED else []
-
-
-def _format_of(file: Path | None) -> str | None:
-    ending = file.suffix.lower().removeprefix(".") if file else ""
-    return ending if ending in exports.FORMATS else {"txt": "text"}.get(ending)

@@ -19,6 +19,11 @@ def first_false(history: Sequence[e.Event], outcomes: Outcomes) -> Finding | Non
     for version, event in enumerate(history, start=1):
         if isinstance(event, _DEFINING):
             t = evolve(t, event)
+        elif isinstance(event, e.DuelReported) and event.duel not in outcomes:
+            return (
+                version,
+                f"Duel {event.duel!r} is reported, but its own ledger is missing or has no result.",
+            )
         elif isinstance(event, e.MatchMade):
             matches[event.match] = match_rules.made(event)
         elif t and isinstance(event, e.MatchEvent) and (match := matches.get(event.match)):

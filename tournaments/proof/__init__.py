@@ -1,0 +1,1 @@
+"""A tournament's proof file. `writing` needs the database, and `reading`, `checking` and `telling` do not."""
