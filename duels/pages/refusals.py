@@ -9,6 +9,8 @@ from django.utils.translation import get_language, ngettext_lazy
 from django.utils.translation import gettext as _
 
 from duels.players import names
+from duels.players.newcomers import LooksAlike
+from duels.players.reserved import Reserved
 from duels.rules.refusals import Invalid, Refusal
 from ledger.store import NoSuchStream
 
@@ -44,6 +46,10 @@ def _reasons(refusal: Refusal) -> dict[str, str]:
         }
         # Django's password validators translate their own sentences.
         return {field: ours.get(field, why) for field, why in refusal.errors.items()}
+    if isinstance(refusal, LooksAlike):
+        return {"username": _("That name looks too much like another player's. Choose another.")}
+    if isinstance(refusal, Reserved):
+        return {"username": _("That name is reserved, or looks like one that is. Choose another.")}
     if refusal.code == "name_taken":
         return {"username": _("That name is taken. Choose another.")}
     # The details are exact but English, so other languages get a sentence for the code.

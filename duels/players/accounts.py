@@ -9,7 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection
 
-from duels.players import bots, contacts, limits, links, lockout, names, tokens
+from duels.players import bots, contacts, limits, links, lockout, names, newcomers, reserved, tokens
 from duels.players.models import Identity, Origin, Player, ProviderLogin
 from duels.players.queries import among
 from duels.rules.refusals import Invalid, Refusal
@@ -23,13 +23,15 @@ def sign_up(*, username: str, password: str, address: str = "") -> Player:
     _validate_password(player, password, field="password")
     limits.spend(limits.SIGN_UPS, address)  # only now: a weak password costs nothing to refuse
     player.set_password(password)
-    _save(player)
+    with newcomers.claiming(username):
+        _save(player)
     return player
 
 
 def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Player]:
     """All of them or none, without passwords: each sets their own through `password_link`."""
     players = [_new_player(username) for username in usernames]
+    reserved.refuse_taken_away(usernames)
     for player in players:
         player.is_staff = staff
         # As `set_unusable_password` does, but that asks the system for each character in turn.
@@ -83,21 +85,32 @@ def password_link(player: Player) -> str:
     return links.url(*links.make([player], key=secrets.token_hex(16)))
 
 
+def check_valid(username: str) -> None:
+    if problem := names.problem(username):
+        raise Invalid({"username": f"{username[:40]!r} will not do. {problem}"})
+    if names.key(username) == names.HOUSE:
+        raise _taken(username)
+
+
 def check_free(usernames: Sequence[str], *, but: Player | None = None) -> None:
     """Refuses the first name that could not be given to a new account, or to `but`."""
-    keys = [_new_player(username).name_key for username in usernames]
+    for username in usernames:
+        check_valid(username)
+    keys = list(map(names.key, usernames))
     others = Player.objects.exclude(pk=but.pk) if but else Player.objects.all()
     taken = set(others.filter(name_key__in=among(keys)).values_list("name_key", flat=True))
     for username, key in zip(usernames, keys, strict=True):
         if key in taken:
             raise _taken(username)
         taken.add(key)
+    reserved.refuse_taken_away(usernames)
 
 
 def rename(*, player: Player, username: str) -> None:
     require_not_erased(player)
     require_person(player)
-    player.set_name(_new_player(username).username)
+    check_free([username], but=player)
+    player.set_name(username)
     _save(player)
 
 
@@ -152,10 +165,7 @@ def usernames(ids: Iterable[int | None]) -> dict[int, str]:
 
 
 def _new_player(username: str) -> Player:
-    if problem := names.problem(username):
-        raise Invalid({"username": f"{username[:40]!r} will not do. {problem}"})
-    if names.key(username) == names.HOUSE:
-        raise _taken(username)
+    check_valid(username)
     player = Player()
     player.set_name(username)
     return player

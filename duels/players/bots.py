@@ -21,8 +21,9 @@ def crew_names(count: int) -> list[str]:
 def named(wanted: list[str]) -> list[Player]:
     found = Player.objects.in_bulk(wanted, field_name="name_key")
     if missing := [name for name in wanted if name not in found]:
-        made = [Player(username=name, name_key=name, is_bot=True) for name in missing]
-        for bot in made:
+        made = [Player(is_bot=True) for _ in missing]
+        for bot, name in zip(made, missing, strict=True):
+            bot.set_name(name)
             bot.set_unusable_password()
         with writing():
             Player.objects.bulk_create(made, ignore_conflicts=True)

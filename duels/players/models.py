@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
-from duels.players import names
+from duels.players import looks, names
 
 Topic = Literal["turn", "deadline", "invitation", "check_in", "place", "result"]
 Role = Literal["player", "organiser", "operator"]
@@ -34,6 +34,8 @@ class PlayerManager(BaseUserManager["Player"]):
 def validate_username(name: str) -> None:
     if problem := names.problem(name):
         raise ValidationError(problem)
+    if ReservedName.objects.filter(digest=looks.digest(name), name="").exists():
+        raise ValidationError("This name was taken away for abuse, or looks like one that was.")
 
 
 class Player(AbstractBaseUser):
@@ -46,6 +48,9 @@ class Player(AbstractBaseUser):
     is_bot = models.BooleanField("bot", default=False)
     joined_at = models.DateTimeField(default=timezone.now)
     is_organiser = models.BooleanField("organiser", default=False)
+    look_key = models.TextField(
+        default="", editable=False
+    )  # not unique: an operator may give out look-alikes
 
     scope: Scope = "manage"  # of the token that they came with. It is not stored here
 
@@ -56,6 +61,7 @@ class Player(AbstractBaseUser):
         indexes = [
             models.Index(name="bots", fields=["id"], condition=models.Q(is_bot=True)),
             models.Index(name="operators", fields=["id"], condition=models.Q(is_staff=True)),
+            models.Index(name="look_alikes", fields=["look_key"]),
         ]
 
     @property
@@ -68,6 +74,7 @@ class Player(AbstractBaseUser):
 
     def set_name(self, username: str) -> None:
         self.username, self.name_key = names.tidy(username), names.key(username)
+        self.look_key = looks.key(username)
 
     # For Django. `services/authority.py` decides who may do what.
 
@@ -76,6 +83,16 @@ class Player(AbstractBaseUser):
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_active and self.is_staff
+
+
+class ReservedName(models.Model):
+    """A name that an operator has reserved or taken away, with all that look like it."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=names.MAX_LENGTH, help_text="Empty if it was taken away.")
+
+    def __str__(self) -> str:
+        return self.name or "A name that was taken away"
 
 
 class Token(models.Model):

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from duels.players import names
+from duels.players import names, reserved
 from duels.players.models import Origin, Player
 from duels.players.queries import among
 from ledger import sql
@@ -29,7 +29,7 @@ def remember(made: Mapping[str, Player]) -> None:
 
 
 def free_usernames(wanted: Sequence[str], *, besides: Iterable[str]) -> list[str]:
-    """Each as it is or with a number, so that it is no account's, and none of the others or of `besides`."""
+    """Each as it is or with a number, so that it is free, and none of the others or of `besides`."""
     used = {names.HOUSE, *map(names.key, besides)}
     tries: Counter[str] = Counter()
 
@@ -48,5 +48,6 @@ def free_usernames(wanted: Sequence[str], *, besides: Iterable[str]) -> list[str
             chosen[place] = unused(wanted[place])
         places = {names.key(chosen[place]): place for place in waiting}
         taken = Player.objects.filter(name_key__in=among(places)).values_list("name_key", flat=True)
-        waiting = sorted(places[key] for key in taken)
+        barred = map(names.key, reserved.taken_away(chosen[place] for place in waiting))
+        waiting = sorted({places[key] for key in (*taken, *barred)})
     return chosen

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import IntegrityError
 
-from duels.players import accounts, limits
+from duels.players import accounts, limits, newcomers
 from duels.players.models import Player, ProviderLogin
 from duels.rules.refusals import Refusal
 from ledger.locks import writing
@@ -21,9 +21,11 @@ def is_linked(player: Player) -> bool:
 def sign_up(*, subject: str, username: str, address: str = "") -> Player:
     if not settings.OIDC["is_signup_open"]:
         raise Refusal("forbidden", "Sign-up is closed on this server. Ask an operator for an account.")
+    accounts.check_valid(username)
+    newcomers.check(username)  # first, since the next would tell a stranger that a name was taken away
     accounts.check_free([username])
     limits.spend(limits.SIGN_UPS, address)
-    with writing():
+    with newcomers.claiming(username):
         [player] = accounts.create_players(usernames=[username])
         link(player=player, subject=subject)
     return player
