@@ -52,6 +52,13 @@ class Player(Line):
     joined_at: Time
     last_login: Time | None
     is_organiser: bool = False
+    look_key: str = ""
+
+
+class ReservedName(Line):
+    id: int
+    digest: str
+    name: str
 
 
 class Token(Line):
@@ -271,6 +278,7 @@ class End(Line):
 
 AnyLine = (
     Player
+    | ReservedName
     | Token
     | PasswordLink
     | Origin
@@ -302,6 +310,7 @@ AnyLine = (
 # The ordinary tables, each after those it refers to.
 TABLES: dict[type[Line], type[Model]] = {
     Player: players.Player,
+    ReservedName: players.ReservedName,
     Token: players.Token,
     PasswordLink: players.PasswordLink,
     Origin: players.Origin,

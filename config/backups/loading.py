@@ -11,6 +11,7 @@ from msgspec import structs
 from config.backups import lines
 from config.backups.archive import BackupError
 from duels.models import Seat, Seed
+from duels.players import looks
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules.shoe import commitment
@@ -41,8 +42,15 @@ def load(content: Iterable[lines.Line], progress: verify.Progress) -> None:
 
 
 def _load_rows(model: type[Model], rows: Iterator[lines.Line]) -> None:
-    while batch := [model(**structs.asdict(row)) for row in islice(rows, ROWS_PER_INSERT)]:
+    while batch := [_instance(model, row) for row in islice(rows, ROWS_PER_INSERT)]:
         model._default_manager.bulk_create(batch)
+
+
+def _instance(model: type[Model], row: lines.Line) -> Model:
+    instance = model(**structs.asdict(row))
+    if isinstance(instance, Player) and not instance.look_key:  # from before format 4
+        instance.look_key = looks.key(instance.username)
+    return instance
 
 
 def _load_stream(stream: str, records: Sequence[Record]) -> None:
