@@ -54,12 +54,21 @@ class PasswordLink(AccountDecision):
         return credentials.make_link(player=self.subject, **self.signed)
 
 
+def take_away_field() -> forms.BooleanField:
+    return forms.BooleanField(
+        required=False,
+        label="Take the present name away",
+        help_text="For an abusive name. No account can get it again, or one that looks like it.",
+    )
+
+
 class Rename(AccountDecision):
     slug, title = "rename", "Rename"
     username = forms.CharField(label="New name")
+    take_away = take_away_field()
 
     def carry_out(self) -> None:
-        players.rename(player=self.subject, username=self.cleaned_data["username"], **self.signed)
+        players.rename(player=self.subject, by=self.operator, **self.cleaned_data)
 
 
 class Unban(DecisionForm):

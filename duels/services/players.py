@@ -1,17 +1,24 @@
 """Operators looking after accounts. Bans and erasures reach into tournaments, so they are in that app."""
 
+import re
 from collections.abc import Sequence
 
+from django.db.models import Q
+
 from duels.logbook import entries as log
-from duels.players import accounts, mentions, names
+from duels.logbook.models import LogEntry
+from duels.models import Outage
+from duels.players import accounts, looks, mentions, names, reserved
 from duels.players.models import Identity, Player
-from duels.rules.refusals import Refusal
+from duels.rules.refusals import Invalid, Refusal
 from duels.services import credentials
 from duels.services.operations import Operation, operation
+from duels.services.reserved_names import RELEASE, RESERVE
 from ledger.locks import lock_name
 
 RENAME, ERASE = "Rename a player", "Erase a player"
 LATELY = 100
+IN_PLACE_OF_A_NAME = "(a name taken away)"
 
 
 def add(
@@ -47,16 +54,57 @@ def make_accounts(op: Operation, usernames: Sequence[str], *, staff: bool = Fals
     return made
 
 
-def rename(*, player: Player, username: str, by: Player | None, reason: str = "") -> None:
+def rename(
+    *, player: Player, username: str, by: Player | None, reason: str = "", take_away: bool = False
+) -> None:
     accounts.require_not_erased(player)
     accounts.require_person(player)
     with operation(RENAME, by, reason, about=mentions.of(player.pk)) as op:
         accounts.check_free([username], but=player)
         op.concerns([player.pk])
+        if take_away and looks.key(username) == looks.key(player.username):
+            raise Invalid({"username": "The new name looks like the one that is being taken away."})
         if (new := names.tidy(username)) != player.username:
-            op.say(f"{player.username} becomes {new} everywhere, in past results too.")
+            old = "The player" if take_away else player.username
+            op.say(f"{old} becomes {new} everywhere, in past results too.")
+            if take_away:
+                forget_in_reasons(op, player)
+                take_name_away(op, player)
             op.write(lambda: accounts.rename(player=player, username=new))
             op.concerns([player.pk])  # by the new name too
+
+
+def take_name_away(op: Operation, player: Player) -> None:
+    """Call it while the player still has the name."""
+    op.say(
+        "The old name is taken away: no account can get it again, or one that looks like it.",
+        "It is removed from the log, and kept only as a hash.",
+    )
+    op.write(lambda: reserved.take_away(player.username))
+    op.write(lambda: _blank_out(player.username))
+
+
+def _blank_out(name: str) -> None:
+    """In the entries that have names as text. Someone else may have had this one before."""
+    key = looks.key(name)
+    for entry in LogEntry.objects.filter(title__in=(RENAME, RESERVE, RELEASE)):
+        what = re.sub(
+            r"\S+", lambda word: IN_PLACE_OF_A_NAME if looks.key(word[0]) == key else word[0], entry.what
+        )
+        if what != entry.what:
+            LogEntry.objects.filter(pk=entry.pk).update(what=what)
+
+
+def forget_in_reasons(op: Operation, player: Player) -> list[LogEntry]:
+    """Returns the entries that had the name: they did not concern the player, or are from release 0.1.0."""
+    changed: list[LogEntry | Outage] = []
+    for model in (LogEntry, Outage):
+        for row in model.objects.filter(reason__icontains=player.username).order_by("id"):
+            if (reason := mentions.by_id(row.reason, Q(id=player.pk))) != row.reason:
+                row.reason = reason
+                op.write(row.save)
+                changed.append(row)
+    return [row for row in changed if isinstance(row, LogEntry)]
 
 
 def lately_renamed() -> set[int]:
@@ -66,7 +114,7 @@ def lately_renamed() -> set[int]:
 
 
 def forget_names(player: Player) -> None:
-    """A rename is the one entry of the log that has a player's names as text."""
+    """A rename is the one entry about a player that has their names as text."""
     renames = log.about("player", player.pk).filter(title=RENAME, about=mentions.of(player.pk))
     renames.update(what=f"{mentions.of(player.pk)} is renamed.")
 
