@@ -17,6 +17,7 @@ usage: duelctl COMMAND [options]
   serve       run the web server, the worker and beat
   demo        play a small tournament with bots, and check its ledger
   player      make accounts, and list, rename, ban or erase them
+  name        reserve names that nobody can sign up with, or release them
   tournament  create tournaments, import rosters, run them, decide disputes, export and verify results
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one

@@ -77,6 +77,12 @@ class Account(Struct):
     joined_at: Time
 
 
+class ReservedName(Struct):
+    """`username` is null for a name that was taken away, since only its hash is stored."""
+
+    username: str | None
+
+
 class PasswordLink(Struct):
     """Whoever has the link can set this player's password."""
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, live, notifications, players, receipts, tables, tokens
+from duels.api import games, live, notifications, players, receipts, reserved_names, tables, tokens
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -24,6 +24,8 @@ urlpatterns = [
     path("players", players.Players.as_view()),
     path("players/<str:username>", players.Profile.as_view()),
     path("players/<str:username>/ratings", players.Ratings.as_view()),
+    path("reserved-names", reserved_names.ReservedNames.as_view()),
+    path("reserved-names/release", reserved_names.Release.as_view()),
     path("leaderboard", players.Leaderboard.as_view()),
     path("tokens", tokens.Tokens.as_view()),
     path("tokens/current", tokens.Current.as_view()),

@@ -6,7 +6,7 @@ from django.contrib import admin
 from duels import selectors
 from duels.admin.decisions import DecisionForm
 from duels.admin.duels import DuelScreens
-from duels.admin.players import AccountDecision, PlayerScreens
+from duels.admin.players import AccountDecision, PlayerScreens, take_away_field
 from duels.models import Duel
 from duels.players.models import ROLES, Player
 from duels.rules.settings import YEAR_SECONDS
@@ -74,13 +74,14 @@ class Ban(DecisionForm):
 
 class Erase(AccountDecision):
     slug, title = "erase", "Erase"
+    take_away = take_away_field()
 
     @classmethod
     def obstacle(cls, subject: Player, operator: Player) -> str | None:
         return OWN_ACCOUNT if subject == operator else super().obstacle(subject, operator)
 
     def carry_out(self) -> None:
-        moderation.erase(player=self.subject, **self.signed)
+        moderation.erase(player=self.subject, take_away=self.cleaned_data["take_away"], **self.signed)
 
 
 class SetRole(AccountDecision):

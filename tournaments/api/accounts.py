@@ -15,12 +15,16 @@ from duels.players.models import ROLES, Player
 from duels.services import credentials, players
 from duels.shapes import Account, NewToken, PasswordLink
 from duels.web.decisions import Deciding, Reason
-from duels.web.fields import Input, Text, read_body
+from duels.web.fields import Boolean, Input, Text, read_body
 from duels.web.schema import describe
 from tournaments.services import moderation, roles
 
 
-class NewName(Reason):
+class NameGoes(Reason):
+    take_away = Boolean(required=False, help_text="For abuse: no account can get the present name again.")
+
+
+class NewName(NameGoes):
     username = Text(max_length=200)
 
 
@@ -62,9 +66,9 @@ class Rename(OnAccount):
 
 
 class Erase(OnAccount):
-    @_describe("erase", "Remove all that names a player, for good")
+    @_describe("erase", "Remove all that names a player, for good", NameGoes)
     def post(self, request: Request, username: str) -> Response:
-        return self.run(moderation.erase, username)
+        return self.run(moderation.erase, username, NameGoes)
 
 
 class Role(OnAccount):

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from duels import selectors as duel_selectors
 from duels.logbook import references
 from duels.logbook.models import LogEntry
-from duels.models import Outage
 from duels.players import accounts, lockout, mentions, names
 from duels.players.models import Player
 from duels.rules import commands as duel_commands
@@ -36,10 +35,13 @@ def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
         _shut_out(op, player, is_reason_public=True)
 
 
-def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
+def erase(*, player: Player, by: Player | None, reason: str = "", take_away: bool = False) -> list[str]:
     """Returns a sentence for each place from which the name cannot be removed."""
     accounts.require_person(player)
-    who, needs = mentions.of(player.pk), authority.ANYONE if by == player else authority.OPERATOR
+    if take_away:
+        accounts.require_not_erased(player)
+    who = mentions.of(player.pk)
+    needs = authority.ANYONE if by == player and not take_away else authority.OPERATOR
     catch_up(*selectors.unfinished_of(player.pk))
     with operation(players.ERASE, by, reason, about=who, needs=needs) as op:
         op.concerns([player.pk])
@@ -49,6 +51,8 @@ def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
         op.say(f"{who}'s name, password and tokens are removed, from the log too. This cannot be undone.")
         op.say("Any email address, external id and push subscriptions go with them.")
         kept = [*dict.fromkeys(_forget_in_reasons(op, player)), *_titles_with_name(player), OUT_OF_REACH]
+        if take_away:
+            players.take_name_away(op, player)
         op.say(*kept)
         op.write(lambda: players.forget_names(player))
         op.write(lambda: accounts.erase(player=player))
@@ -85,15 +89,9 @@ def _shut_out(op: Operation, player: Player, *, is_reason_public: bool) -> None:
 
 
 def _forget_in_reasons(op: Operation, player: Player) -> Iterator[str]:
-    """A reason has the name as text if the decision did not concern the player, or is from release 0.1.0."""
-    for model in (LogEntry, Outage):
-        for row in model.objects.filter(reason__icontains=player.username).order_by("id"):
-            if (reason := mentions.by_id(row.reason, Q(id=player.pk))) == row.reason:
-                continue
-            row.reason = reason
-            op.write(row.save)
-            for stream in _ledgers_with_name(row, player) if isinstance(row, LogEntry) else ():
-                yield f"Not removed: the name in a reason in the public ledger of {stream}."
+    for entry in players.forget_in_reasons(op, player):
+        for stream in _ledgers_with_name(entry, player):
+            yield f"Not removed: the name in a reason in the public ledger of {stream}."
 
 
 def _ledgers_with_name(entry: LogEntry, player: Player) -> Iterator[str]:

@@ -31,13 +31,16 @@ class Command(DuelsCommand):
         add_private_reason(self.on_one(self.link))
         rename = self.on_one(self.rename, "ada.l", metavar="OLD")
         rename.add_argument("new", metavar="NEW", help="the new username")
-        add_private_reason(rename)
         add_reason(self.on_one(self.ban, "--reason 'Two accounts'"), required=False)
         add_private_reason(self.on_one(self.unban))
         role = self.on_one(self.role, "organiser")
         role.add_argument("role", choices=ROLES)
         add_private_reason(role)
-        add_private_reason(self.on_one(self.erase))
+        for parser in (rename, self.on_one(self.erase)):
+            add_private_reason(parser)
+            parser.add_argument(
+                "--take-away", action="store_true", help="for abuse: no account can get the old name again"
+            )
 
     def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
         parser = self.verb(handler, f"player {handler.__name__} ada {more}".rstrip())
@@ -80,11 +83,11 @@ class Command(DuelsCommand):
             {player: credentials.make_link(player=player, by=None, reason=reason, with_token=True)}
         )
 
-    def rename(self, *, name: str, new: str, reason: str, **_: Any) -> None:
+    def rename(self, *, name: str, new: str, reason: str, take_away: bool, **_: Any) -> None:
         """Change a username, in past results too. The password and tokens stay."""
         player = accounts.find(name)
         old = player.username
-        players.rename(player=player, username=new, by=None, reason=reason)
+        players.rename(player=player, username=new, by=None, reason=reason, take_away=take_away)
         self.show(_account(player), f"{old} is now {player.username}.")
 
     def ban(self, *, name: str, reason: str, **_: Any) -> None:
@@ -109,13 +112,13 @@ class Command(DuelsCommand):
         roles.set_role(player=player, role=role, by=None, reason=reason)
         self.show(_account(player), f"The role of {player.username} is {role}.")
 
-    def erase(self, *, name: str, reason: str, **_: Any) -> None:
+    def erase(self, *, name: str, reason: str, take_away: bool, **_: Any) -> None:
         """Remove a player's name, password and tokens, for good. Their results stay, under a number.
 
         It lists any place where the name must stay.
         """
         player = accounts.find(name)
-        kept = moderation.erase(player=player, by=None, reason=reason)
+        kept = moderation.erase(player=player, by=None, reason=reason, take_away=take_away)
         said = list(map(Reader(kept).plain, kept))
         self.show(
             _account(player) | {"not_removed": said},
