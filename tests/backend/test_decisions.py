@@ -139,6 +139,13 @@ SAME = {
     "player ban": ("player ban", "POST /players/bob/ban", WHY, "Ban a player"),
     "player unban": ("player unban", "POST /players/out/unban", {}, "Lift a ban"),
     "player erase": ("player erase", "POST /players/out/erase", {}, "Erase a player"),
+    "reservedname add": ("name reserve", "POST /reserved-names", {"usernames": ["nina"]}, "Reserve names"),
+    "reservedname release": (
+        "name release",
+        "POST /reserved-names/release",
+        {"username": "treasurer"},
+        "Release a name",
+    ),
     "webhook add": ("webhook add", "POST /webhooks", {"url": NOWHERE}, "Add a webhook"),
     "webhook test": ("webhook test", "POST /webhooks/{hook}/test", {}, "Test a webhook"),
     "webhook send-again": (
@@ -169,6 +176,7 @@ def ids(clock, olga, orla, ada, bob, eve, settings):
     olga.post(f"{cup.path}/organisers", {"player": "orla"})
     olga.post(f"{paused.path}/pause")
     olga.post(f"/players/{Api.of('out').name}/ban")
+    olga.post("/reserved-names", {"usernames": ["treasurer"]})
     hook, gone = (olga.post("/webhooks", {"url": NOWHERE})["id"] for _ in range(2))
     Webhook.objects.filter(id=gone).update(enabled=False)
     since, until = ((timezone.now() - timedelta(days=days)).isoformat() for days in (3, 2))
@@ -195,7 +203,7 @@ def test_the_admin_the_command_line_and_the_api_offer_the_same_decisions():
         for model, screens in admin.site._registry.items()
         for slug in [*["add"] * bool(screens.creation), *(decision.slug for decision in screens.decisions)]
     }
-    nouns = {name.split()[0] for name in in_admin}
+    nouns = {name.split()[0] for name in (*in_admin, *(verb for verb, *_ in SAME.values()))}
     verbs = [words for words in map(str.split, commands.listed()) if len(words) == 2 and words[0] in nouns]
     deciding = {" ".join(words) for words in verbs if words[1] not in ONLY_READ and words[1][0] != "-"}
     assert (set(SAME), {verb for verb, *_ in SAME.values()}) == (in_admin, deciding)

@@ -10,7 +10,7 @@ from duels.players import accounts, bots, provider, tokens
 from duels.rules.game import Move
 from duels.rules.settings import Rules
 from duels.services import bots as bot_turns
-from duels.services import credentials, games, players, tables
+from duels.services import credentials, games, players, reserved_names, tables
 from duels.services.signing import replace_key
 from ledger.models import Event, Restore
 from tests.api import Api
@@ -220,6 +220,8 @@ class History:
 
     def identities(self):
         player, _ = players.add_known_as(username="nina", external_id="auth0|123", by=self.olga.player)
+        reserved_names.reserve(usernames=["treasurer"], **self.by)
+        players.rename(player=Api.of("rude").player, username="polite", take_away=True, **self.by)
         roles.set_role(player=player, role="organiser", **self.by)
         tokens.issue(player, name="A bot", scope="play", expires_at=timezone.now() + timedelta(days=9))
         with override_settings(OIDC={"issuer": "https://id.example.org"}):

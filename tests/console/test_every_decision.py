@@ -11,7 +11,7 @@ from django.db import transaction
 from duels.admin import sentences
 from duels.logbook.models import LogEntry
 from duels.models import Outage
-from duels.players import accounts
+from duels.players import accounts, reserved
 from duels.players.models import Player
 from ledger.outbox.models import Delivery, Webhook
 from ledger.verify import verify
@@ -367,6 +367,27 @@ def rename(olga, clock):
     says = ["ada becomes Ada.L everywhere, in past results too."]
     return Case(
         of_player(ada, "rename"), {"username": "Ada.L"}, says, lambda: ada.get("/me")["username"] == "Ada.L"
+    )
+
+
+@case
+def reserve_names(olga, clock):
+    return Case(
+        "players/reservedname/add",
+        {"usernames": "treasurer\r\nZoë"},
+        ["Nobody can sign up as Zoë or as anything that looks like it."],
+        lambda: olga.all("/reserved-names") == [{"username": "treasurer"}, {"username": "Zoë"}],
+    )
+
+
+@case
+def release_a_name(olga, clock):
+    reserved.take_away("rude")
+    return Case(
+        f"players/reservedname/{reserved.find('rude').pk}/decide/release",
+        {"username": "Rude"},
+        ["A name that was taken away is released, with all that look like it."],
+        lambda: olga.all("/reserved-names") == [],
     )
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from duels.logbook.models import LogEntry
 from duels.models import Outage
-from duels.players import accounts, push
+from duels.players import accounts, push, reserved
 from ledger.outbox import destinations
 from tests.api import Api
 from tests.helpers import duelctl
@@ -30,7 +30,9 @@ def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
     daily = {"name": "Daily", "cron": "0 9 * * *", "opens_minutes": 30, "tournament": {"stages": [KNOCKOUT]}}
     (file := tmp_path / "schedule.json").write_text(json.dumps(daily))
     yesterday = timezone.now() - timedelta(days=1)
+    reserved.keep(["treasurer"])
     return {
+        "reserved": reserved.find("treasurer").pk,
         "cup": cup.id,
         "duel": duel,
         "match": cup.match_of("ada")["id"],

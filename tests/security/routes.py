@@ -199,6 +199,9 @@ API = [
     *(post(f"players/eve/{verb}", staff(201)) for verb in ("link", "tokens")),
     post("players/eve/rename", staff(200), username="eva"),
     post("players/eve/role", staff(200), role="operator"),
+    get("reserved-names", staff(200)),
+    post("reserved-names", staff(204), usernames=["nina"]),
+    post("reserved-names/release", staff(204), username="treasurer"),
     get("chats", staff(200)),
     post("chats", staff(201), url="json://127.0.0.1:9/another"),
     post("chats/{chat}/test", staff(204)),
@@ -293,6 +296,8 @@ ADMIN = [
     *console("duels/outage", "{outage}"),
     *console("logbook/logentry", "{entry}", add=403, for_organisers=True, owned=False),
     *console("outbox/webhook", "{webhook}", decision="remove"),
+    *console("players/reservedname", "{reserved}", decision="release"),
+    get("players/reservedname/release/", admin()).but(organiser=403, outsider=403),
     *console("tournaments/chat", "{chat}", decision="remove"),
     *(
         case.but(organiser=302, outsider=302)
