@@ -22,7 +22,7 @@ def first_false(history: Sequence[e.Event], outcomes: Outcomes) -> Finding | Non
         elif isinstance(event, e.DuelReported) and event.duel not in outcomes:
             return (
                 version,
-                f"Duel {event.duel!r} is reported, but its own ledger is missing or has no result.",
+                f"Duel {event.duel!r} is reported, but its own ledger is missing or unfinished.",
             )
         elif isinstance(event, e.MatchMade):
             matches[event.match] = match_rules.made(event)
