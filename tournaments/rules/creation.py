@@ -4,7 +4,7 @@ from duels.rules.shoe import commitment
 from tournaments.rules import events as e
 
 # To change what one of these decides, raise its version, and keep the old form for older tournaments.
-ALGORITHMS = {"draw": 1, "pairing": 1, "verdicts": 1, "standings": 1, "advancement": 1}
+ALGORITHMS = {"advancement": 1, "draw": 1, "pairing": 1, "standings": 1, "verdicts": 1}
 
 
 def first_events(created: e.TournamentCreated, draw_seed: bytes) -> list[e.Event]:

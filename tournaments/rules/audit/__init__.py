@@ -26,8 +26,10 @@ def audit(history: Sequence[e.Event], times: Sequence[datetime], outcomes: Outco
         finding = check_in.audit(history, times)
     else:
         finding = deciding.first_difference(history, times, outcomes)
-    sound = history[: finding[0]] if finding else history  # a false result is better named as one
-    return results.first_false(sound, outcomes) or finding or results.first_ignored(history, times, outcomes)
+    last = finding[0] if finding else len(history)
+    last += isinstance(history[last - 1], e.DuelReported)  # the result after it tells more of the fault
+    false = results.first_false(history[:last], outcomes)
+    return false or finding or results.first_ignored(history, times, outcomes)
 
 
 def unchecked(t: Tournament) -> str | None:
