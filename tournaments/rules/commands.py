@@ -65,7 +65,7 @@ class Reinstate(Command, frozen=True):
 
 
 class Draw(Struct, frozen=True):
-    """What the order of the field follows from: the committed seed, and `RatingsRead`'s ratings."""
+    """What the order of the field follows from: the committed seed, and `FieldRatingsRead`'s ratings."""
 
     seed: bytes
     ratings: dict[PlayerId, int] = {}

@@ -23,5 +23,7 @@ def order(t: Tournament, draw: Draw) -> tuple[PlayerId, ...]:
 def revealed(t: Tournament, draw: Draw) -> list[e.Event]:
     if commitment(draw.seed) != t.draw_commitment:
         raise Refusal("wrong_status", "The draw's seed does not match its commitment.")
-    ratings = [e.RatingsRead(tuple(sorted(draw.ratings.items())))] if t.definition.seeding == "rating" else []
+    ratings = (
+        [e.FieldRatingsRead(tuple(sorted(draw.ratings.items())))] if t.definition.seeding == "rating" else []
+    )
     return [e.DrawRevealed(draw.seed.hex()), *ratings]

@@ -109,7 +109,7 @@ class DrawRevealed(Event, frozen=True):
     seed: str
 
 
-class RatingsRead(Event, frozen=True):
+class FieldRatingsRead(Event, frozen=True):
     """For seeding: each player, and how far above the starting rating they are, in thousandths."""
 
     ratings: tuple[tuple[PlayerId, int], ...]

@@ -232,7 +232,7 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.champion, t.ranked_last, t.best_place = event.champion, event.ranked_last, event.best_place
         case e.TournamentCancelled():
             t.status, t.cancellation = "cancelled", event.note
-        case e.OutageDeclared() | e.VoidOrdered() | e.DuelReported() | e.RatingsRead():
+        case e.OutageDeclared() | e.VoidOrdered() | e.DuelReported() | e.FieldRatingsRead():
             pass
         case _:
             return False

@@ -26,7 +26,7 @@ _REPLAYED = (progress.WAS_VOIDED, progress.HIT_BY_OUTAGE, progress.HIT_BY_PAUSE)
 _RECORDING = (e.DuelReported, e.MatchScheduled, e.DuelRecorded, e.DuelStruck)
 _OPENING = (e.SiteRulesRead, e.MatchScheduled, e.DuelAssigned)
 _UNDOING = (e.DuelStruck, e.DuelReleased, e.PlaceEmptied, e.MatchRemoved, e.StageReopened)
-_STARTING = (e.PlayerDropped, e.DrawRevealed, e.RatingsRead, e.TournamentStarted)
+_STARTING = (e.PlayerDropped, e.DrawRevealed, e.FieldRatingsRead, e.TournamentStarted)
 
 
 class Reading:
@@ -170,7 +170,7 @@ class Reading:
         by = found[e.TournamentStarted].by
         if e.DrawRevealed not in found:
             return c.Start(found[e.StageOpened].seeds, by)
-        ratings = dict(found[e.RatingsRead].ratings) if e.RatingsRead in found else {}
+        ratings = dict(found[e.FieldRatingsRead].ratings) if e.FieldRatingsRead in found else {}
         drawn = c.Draw(bytes.fromhex(found[e.DrawRevealed].seed), ratings)
         return c.Start(draw.order(t, drawn), by, drawn)
 
