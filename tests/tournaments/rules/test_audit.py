@@ -146,6 +146,17 @@ def test_replays_pauses_and_a_cancellation_pass():
     assert hall.audit() is None
 
 
+def test_a_void_after_an_outage_is_a_step_of_its_own_but_no_step_is_split_in_time():
+    hall = ProvedHall(2, KNOCKOUT).play_out()
+    hall.do(c.DeclareOutage(Span(NOON, NOON), (), NOTE))
+    hall.wait(20)
+    hall.void(hall.matches()[0].duels[0])
+    assert hall.audit() is None
+    index = hall.events.index(e.TournamentStarted(NOON, None))
+    hall.times[index] = hall.now
+    assert hall.audit()[0] <= index
+
+
 def test_an_outage_excuses_no_duel_in_which_no_clock_ran_out():
     hall = ProvedHall(2, KNOCKOUT)
     duel = hall.playing[0].open_duel

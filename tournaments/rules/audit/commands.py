@@ -5,7 +5,7 @@ A wrong guess cannot let a forgery pass: the rules must still produce the very s
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -64,7 +64,7 @@ class Reading:
                 return self._open_duels(t, index)
             case e.MatchMade() if t.stage.plan.is_arena:
                 one, other = filter(None, event.players)
-                duels = self._run(index + 2, e.DuelAssigned)  # after the match is called
+                duels = self._run(index, e.DuelAssigned, skip=2)  # after the match is called
                 return c.AddAnswers(tuple(c.Answer(assigned.duel, (one, other)) for assigned in duels))
             case e.MatchMade() | e.StageClosed():
                 return c.PairRound(tuple(made.players for made in self._run(index, e.MatchMade)))
@@ -119,13 +119,13 @@ class Reading:
             case e.VoidOrdered():
                 return c.Void(event.duels, event.note, cascade=True)
             case e.OutageDeclared():
-                voids = [void for void in self._run(index + 1, e.VoidOrdered) if void.note == event.note]
+                voids = [void for void in self._run(index, e.VoidOrdered, skip=1) if void.note == event.note]
                 return c.DeclareOutage(
                     event.outage, voids[0].duels if voids else (), event.note, cascade=True
                 )
             case e.TournamentEdited():
                 definition = event.definition
-                for later in self._run(index + 1, e.OptionsSet):
+                for later in self._run(index, e.OptionsSet, skip=1):
                     definition = with_later_fields(definition, later.options, later.stages)
                 return c.Edit(definition, event.note)
             case e.TournamentPaused():
@@ -181,8 +181,8 @@ class Reading:
                 return
             yield self.history[later]
 
-    def _run(self, index: int, type: type[Found]) -> Iterator[Found]:
-        for event in self._from(index):
+    def _run(self, index: int, type: type[Found], *, skip: int = 0) -> Iterator[Found]:
+        for event in islice(self._from(index), skip, None):
             if not isinstance(event, type):
                 return
             yield event

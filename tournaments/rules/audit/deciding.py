@@ -42,9 +42,10 @@ def first_difference(
             expected = []
         if not expected:
             return index + 1, f"Nothing in the rules leads to {_quoted(history[index])}."
+        now = times[index]
         for event in expected:
-            if index == len(history):
-                return index, f"The ledger stops here, but the rules go on with {_quoted(event)}."
+            if index == len(history) or times[index] != now:
+                return index, f"This step ends here, but the rules go on with {_quoted(event)}."
             if not _is_same(history[index], event):
                 return index + 1, _difference(history[index], event)
             index += 1
