@@ -7,17 +7,17 @@ from django.db import connection
 from django.utils import timezone
 
 from duels import tallies
-from duels.models import RATING_UNIT
 from duels.players import accounts
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules import commands, referee
 from duels.rules.card import total
-from duels.rules.events import RatingChange
+from duels.rules.events import Rating
 from duels.rules.game import Move
 from duels.rules.legality import legal
 from duels.rules.settings import Rules
 from duels.rules.shoe import SEED_BYTES
+from duels.services import ratings
 from ledger import chain, store
 from ledger.locks import writing
 from ledger.models import Stream
@@ -25,17 +25,18 @@ from ledger.models import Stream
 PLAYERS = 1_000
 DUELS_PER_WRITE = 200
 RATED_SHARE = 0.7
-RATING_STAKE = 8 * RATING_UNIT  # the winner takes it from the loser: no audit asks how a change was reached
 YEAR = timedelta(days=365)
 
 
 def fill(events: int) -> int:
     """Adds whole duels until there are at least this many more events, and returns how many that took."""
     players, chance, added = _players(), random.Random(Stream.objects.count()), 0
+    with writing():
+        standing = {rating.player: rating for player in players for rating in ratings.read([player])}
     while added < events:
         duels = []
         while added < events and len(duels) < DUELS_PER_WRITE:
-            duels.append(_Duel(chance.sample(players, 2), chance))
+            duels.append(_Duel(chance.sample(players, 2), standing, chance))
             added += len(duels[-1].records)
         _write(duels)
     tallies.rebuild()
@@ -56,7 +57,7 @@ def _players():
 class _Duel:
     """One duel, played to its end at some time in the last year."""
 
-    def __init__(self, players, chance):
+    def __init__(self, players, standing, chance):
         self.id, self.seed = store.new_id(), chance.randbytes(SEED_BYTES)
         self.now = timezone.now() - timedelta(hours=1) - YEAR * chance.random()
         self.state, self.records = None, []
@@ -68,9 +69,17 @@ class _Duel:
             while game := self.state.running_game:
                 self.run(commands.Act(player, _move(game, chance)))
         if referee.may_be_rated(self.state):
-            signs = {player: (player == self.state.winner) * 2 - 1 for player in players}
-            stake = 0 if self.state.winner is None else RATING_STAKE
-            self.run(commands.Rate(tuple(RatingChange(p, signs[p] * stake, 0) for p in players)))
+            self.rate(standing)
+
+    def rate(self, standing):
+        """From each player's next reading, which it then moves on."""
+        before = tuple(standing[player] for player in self.state.players)
+        self.run(commands.ReadRatings(before))
+        self.append(referee.decide(self.state, commands.Assess(), self.now, self.seed))
+        for old, change in zip(before, self.state.rating_changes, strict=True):
+            standing[old.player] = Rating(
+                old.player, old.step + 1, old.mu + change.mu, old.sigma + change.sigma
+            )
 
     def run(self, command):
         self.now += timedelta(seconds=2)

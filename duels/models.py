@@ -1,4 +1,4 @@
-"""`Duel`, `Seat`, `ArenaSeat` and `Tally` are projections of the ledger. The rest are ordinary tables."""
+"""`Duel`, `Seat`, `ArenaSeat`, `RatingStep` and `Tally` are projections. The rest are ordinary tables."""
 
 from datetime import timedelta
 from typing import Any, Literal, TypedDict, get_args
@@ -7,12 +7,13 @@ from django.db import models
 from django.db.models import Q
 
 from duels.players.models import Player
+from duels.rules import ratings
 from duels.rules.duel import Status
 from ledger.models import ID_LENGTH
 
-STARTING_RATING, STARTING_SIGMA = 1_500, 500
-RATING_UNIT = 1_000  # changes are stored in thousandths of a point, since the ledger has no floats
+STARTING_RATING, STARTING_SIGMA, RATING_UNIT = ratings.STARTING_RATING, ratings.SIGMA_ORIGIN, ratings.UNIT
 PROVISIONAL_DUELS = 10
+ESTABLISHED_OPPONENTS = 3  # in rated duels, to be ranked on the leaderboard's page
 UNLISTED = "unlisted"  # in place of the status of an unanswered arena duel, so that no list finds it
 
 ArenaPhase = Literal["to_play", "offered", "done"]  # `offered` is a first game that waits for its answer
@@ -42,6 +43,7 @@ class Duel(models.Model):
     quick_priority = models.SmallIntegerField(null=True, help_text="Set while quick match may fill it.")
     opened_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
+    lacks_rating = models.BooleanField(db_default=False, help_text="Only ever set by a forged ledger.")
 
     class Meta:
         indexes = [
@@ -78,11 +80,17 @@ class Seat(models.Model):
     outcome = models.CharField(max_length=4, null=True)
     mu_change = models.IntegerField(null=True)
     sigma_change = models.IntegerField(null=True)
+    opponent_id = models.BigIntegerField(null=True, help_text="Set with the rating change.")
 
     class Meta:
         indexes = [
             models.Index(name="seat_by_player", fields=["player", "over_at"]),
             models.Index(name="seat_ran_out", fields=["ran_out_at"], condition=Q(ran_out_at__isnull=False)),
+            models.Index(
+                name="seat_by_opponent",
+                fields=["player", "opponent_id"],
+                condition=Q(opponent_id__isnull=False),
+            ),
         ]
 
     def __str__(self) -> str:
@@ -122,6 +130,34 @@ class ArenaSeat(models.Model):
         return f"Arena seat of player {self.player_id} in {self.duel_id}"
 
 
+class RatingStep(models.Model):
+    """One time that a duel read or moved a player's rating. Release 0.1.0 recorded only the changes."""
+
+    pk = models.CompositePrimaryKey("duel_id", "player_id", "position")
+    duel = models.ForeignKey(Duel, related_name="+", **UNCONSTRAINED)
+    player = models.ForeignKey(Player, related_name="+", **UNCONSTRAINED)
+    position = models.IntegerField(help_text="Among the duel's steps.")
+    opponent_id = models.BigIntegerField()
+    over_at = models.DateTimeField(null=True, help_text="When the duel ended.")
+    number = models.IntegerField(null=True, help_text="Among the player's steps.")
+    read_at = models.DateTimeField(null=True)
+    mu_before = models.BigIntegerField(null=True)
+    sigma_before = models.BigIntegerField(null=True)
+    meetings_before = models.IntegerField(null=True, help_text="Set where the duel was held to their limit.")
+    mu_change = models.IntegerField()
+    sigma_change = models.IntegerField()
+    meetings_change = models.SmallIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="rating_step_in_order", fields=["player", "number"]),
+            models.Index(name="rating_step_by_pair", fields=["player", "opponent_id", "over_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Rating step of player {self.player_id} in {self.duel_id}"
+
+
 class Tally(models.Model):
     """The sum of a player's seats."""
 
@@ -135,10 +171,16 @@ class Tally(models.Model):
     rated_losses = models.IntegerField(default=0)
     mu_change = models.BigIntegerField(default=0)
     sigma_change = models.BigIntegerField(default=0)
+    opponents = models.IntegerField(default=0, help_text="How many different ones, in rated duels.")
 
     class Meta:
         indexes = [
-            models.Index(name="leaderboard", fields=["mu_change", "player"], condition=Q(rated_duels__gt=0))
+            models.Index(name="leaderboard", fields=["mu_change", "player"], condition=Q(rated_duels__gt=0)),
+            models.Index(
+                name="leaderboard_established",
+                fields=["mu_change", "player"],
+                condition=Q(opponents__gte=ESTABLISHED_OPPONENTS),
+            ),
         ]
 
     def __str__(self) -> str:

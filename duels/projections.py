@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from django.dispatch import Signal
 
-from duels import models, news, tallies
-from duels.rules import events
+from duels import models, news, rating_audit, tallies
+from duels.rules import events, rater
 from duels.rules.audit import audit
 from duels.rules.duel import Duel, evolve
+from ledger.chain import Fault
 from ledger.codec import Codec
 from ledger.kinds import Kind, Totals
 from ledger.projections import Change, Projection, Row
@@ -24,6 +25,7 @@ def _duel_rows(duel: Duel) -> Iterator[Row]:
         "quick_priority": _quick_priority(duel),
         "opened_at": duel.opened_at,
         "due_at": duel.due_at,
+        "lacks_rating": rater.lacks_rating(duel),
     }
 
 
@@ -50,7 +52,33 @@ def _seat_rows(duel: Duel) -> Iterator[Row]:
             "outcome": _outcome(duel, player),
             "mu_change": change.mu if change else None,
             "sigma_change": change.sigma if change else None,
+            "opponent_id": duel.opponent_of(player) if change else None,
         }
+
+
+def _rating_step_rows(duel: Duel) -> Iterator[Row]:
+    for position, step in enumerate(duel.rating_steps):
+        read = {rating.player: rating for rating in step.reading.ratings} if step.reading else {}
+        changes = {change.player: change for change in step.changes}
+        is_limited = rater.limits_meetings(duel)
+        assessment = duel.assessment if is_limited and position == 0 else None
+        for player in duel.players:
+            before, change = read.get(player), changes.get(player)
+            yield {
+                "duel_id": duel.id,
+                "player_id": player,
+                "position": position,
+                "opponent_id": duel.opponent_of(player),
+                "over_at": duel.ended_at,
+                "number": before.step if before else None,
+                "read_at": step.reading.read_at if step.reading else None,
+                "mu_before": before.mu if before else None,
+                "sigma_before": before.sigma if before else None,
+                "meetings_before": assessment.meetings if assessment else None,
+                "mu_change": change.mu if change else 0,
+                "sigma_change": change.sigma if change else 0,
+                "meetings_change": (step.move == "rated") - (step.move == "reversed") if is_limited else 0,
+            }
 
 
 def _arena_seat_rows(duel: Duel) -> Iterator[Row]:
@@ -60,7 +88,7 @@ def _arena_seat_rows(duel: Duel) -> Iterator[Row]:
             "duel_id": duel.id,
             "player_id": player,
             "tournament": duel.tournament,
-            "opponent_id": next((other for other in duel.players if other != player), None),
+            "opponent_id": duel.opponent_of(player),
             "phase": "to_play" if is_to_play else "done" if duel.is_full else "offered",
             "since": duel.answered_at or duel.opened_at,
         }
@@ -81,6 +109,11 @@ def _outcome(duel: Duel, player: int) -> str | None:
     return "draw" if duel.winner is None and not duel.no_shows else "loss"
 
 
+def _check_totals() -> Iterator[Fault]:
+    yield from tallies.check()
+    yield from rating_audit.check()
+
+
 DUELS = Kind(
     name="duel",
     state_type=Duel,
@@ -90,10 +123,12 @@ DUELS = Kind(
         Projection(models.Duel, "id", _duel_rows, on_append=_announce_end),
         Projection(models.Seat, "duel_id", _seat_rows, on_append=tallies.count_seats),
         Projection(models.ArenaSeat, "duel_id", _arena_seat_rows, other_columns=("in_match",)),
+        Projection(models.RatingStep, "duel_id", _rating_step_rows),
     ],
     is_sealed=lambda duel: not duel.is_over,
     audit=audit,
-    totals=Totals(tallies.check, tallies.rebuild),
-    version=2,
+    totals=Totals(_check_totals, tallies.rebuild),
+    version=3,
     news_of=news.news_of,
+    unchecked=rater.unchecked,
 )

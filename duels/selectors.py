@@ -10,6 +10,7 @@ from duels import models, shapes, visibility
 from duels.players import accounts, addresses, contacts, mentions, push, tokens
 from duels.players.models import Player, Scope, Token
 from duels.projections import DUELS
+from duels.rules import ratings
 from duels.rules.duel import Duel
 from duels.rules.span import Span
 from ledger import store
@@ -86,12 +87,14 @@ def profile(player: Player) -> shapes.Profile:
         id=str(player.pk),
         username=player.username,
         bot=player.is_bot,
-        rating=_rating(tally.mu_change),
+        rating=ratings.points(tally.mu_change),
         provisional=tally.rated_duels < models.PROVISIONAL_DUELS,
         rated_duels=tally.rated_duels,
         wins=tally.wins,
         draws=tally.draws,
         losses=tally.losses,
+        deviation=round(ratings.deviation(tally.sigma_change) / ratings.UNIT),
+        opponents=tally.opponents,
     )
 
 
@@ -134,17 +137,28 @@ def outage(row: models.Outage) -> shapes.Outage:
 
 
 def rating(player: int) -> int:
-    return _rating(
+    return ratings.points(
         models.Tally.objects.filter(player=player).values_list("mu_change", flat=True).first() or 0
     )
 
 
-def _rating(mu_change: int) -> int:
-    return round(models.STARTING_RATING + mu_change / models.RATING_UNIT)
+def leaderboard(*, established: bool = False) -> QuerySet[models.Tally]:
+    """With `established`, only those who have met several opponents."""
+    ranked = Q(opponents__gte=models.ESTABLISHED_OPPONENTS) if established else Q(rated_duels__gt=0)
+    return models.Tally.objects.filter(ranked, player__is_active=True).select_related("player")
 
 
-def leaderboard() -> QuerySet[models.Tally]:
-    return models.Tally.objects.filter(rated_duels__gt=0, player__is_active=True).select_related("player")
+def losses_to(player: int) -> list[tuple[str, int]]:
+    """Each duel and opponent who lost rating to this player in it, and has not had it back."""
+    theirs = models.Seat.objects.filter(player_id=player).values("duel_id")
+    lost = models.Seat.objects.filter(duel_id__in=theirs, opponent_id=player, mu_change__lt=0)
+    return list(lost.order_by("duel_id").values_list("duel_id", "player_id"))
+
+
+def tournaments_played_by(player: int) -> list[str]:
+    """Those in which they have played in a duel that is finished, rated or not."""
+    seats = models.Seat.objects.filter(player_id=player, outcome__isnull=False, started_at__isnull=False)
+    return sorted(filter(None, seats.values_list("duel__tournament", flat=True).distinct()))
 
 
 def rating_history(player: Player, last: int | None = None) -> list[shapes.RatingPoint]:
@@ -156,8 +170,8 @@ def rating_history(player: Player, last: int | None = None) -> list[shapes.Ratin
     history, total = [], (now or 0) - sum(change or 0 for _, _, change in rated)
     for duel_id, at, change in reversed(rated):
         assert at
-        before, total = _rating(total), total + (change or 0)
-        history.append(shapes.RatingPoint(duel_id, at, _rating(total) - before, _rating(total)))
+        before, total = ratings.points(total), total + (change or 0)
+        history.append(shapes.RatingPoint(duel_id, at, ratings.points(total) - before, ratings.points(total)))
     return history
 
 

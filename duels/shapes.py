@@ -11,6 +11,7 @@ from duels.rules.card import Card
 from duels.rules.duel import InvitationStatus, SeatStatus, Status
 from duels.rules.events import Action, End, Outcome
 from duels.rules.game import Phase
+from duels.rules.rater import WhyUnrated
 from duels.rules.refusals import Code
 from duels.rules.settings import Rules
 
@@ -27,7 +28,11 @@ class RatingPoint(Struct):
 
 
 class Profile(Struct):
-    """`id` outlasts a rename, and is the one in ledgers. A rating is `provisional` for 10 rated duels."""
+    """`id` outlasts a rename, and is the one in ledgers. A rating is `provisional` for 10 rated duels.
+
+    `deviation` is the rating's uncertainty, as a standard deviation. `opponents` counts the different
+    players met in rated duels.
+    """
 
     id: str
     username: str
@@ -38,6 +43,8 @@ class Profile(Struct):
     wins: int
     draws: int
     losses: int
+    deviation: int
+    opponents: int
 
 
 class NewToken(Struct):
@@ -81,6 +88,21 @@ class ReservedName(Struct):
     """`username` is null for a name that was taken away, since only its hash is stored."""
 
     username: str | None
+
+
+class Refund(Struct):
+    """The rating points that `player` got back, which they had lost in these `duels`."""
+
+    player: str
+    points: int
+    duels: list[str]
+
+
+class BannedAccount(Account):
+    """After a refund, `tournaments` has the ids of those that the player played in. Their results stand."""
+
+    refunds: list[Refund]
+    tournaments: list[str]
 
 
 class PasswordLink(Struct):
@@ -134,6 +156,9 @@ class Duel(Struct):
     `playing_until` is the deadline of the game under way. `new_credentials` names the players for whom a
     password link or an operator's token was made or used during the duel. `closes_at` is the end of a
     league's round or, in an `arena`, the time until which the first game can at least be answered.
+
+    `unrated_because` is `repeat` if the two have met too often, and `tournament` if that is unrated. A player
+    in `unearned` gained no rating, as their opponent settled no hand. One in `refunded` got their loss back.
     """
 
     id: str
@@ -160,6 +185,9 @@ class Duel(Struct):
     closes_at: Time | None = None
     arena: bool = False
     finished_at: Time | None = None
+    unrated_because: WhyUnrated | None = None
+    unearned: list[str] = []
+    refunded: list[str] = []
 
 
 class Dealer(Struct):

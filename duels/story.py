@@ -17,6 +17,16 @@ ENDS = {
 }
 
 
+UNRATED = {
+    "friendly": "it is a friendly",
+    "tournament": "its tournament is unrated",
+    "bot": "a bot played",
+    "no_show": "a player did not start",
+    "repeat": "its players had met too often in 24 hours",
+    "outage": "a clock ran out during an outage",
+}
+
+
 class Chapter(Struct):
     """One player's game."""
 
@@ -52,6 +62,7 @@ def tell(duel_id: str) -> Story:
 def as_text(story: Story) -> Iterator[str]:
     duel = story.duel
     yield f"Duel {duel.id}: {' v '.join(duel.players)}. {story.summary}"
+    yield from _rating_notes(duel)
     for name in duel.new_credentials:
         yield f"A password link or a token for {name} was made or used during this duel."
     for chapter in story.chapters:
@@ -65,6 +76,13 @@ def as_text(story: Story) -> Iterator[str]:
         f"Server seed  {duel.server_seed or 'not yet revealed'}",
     )
     yield from filter(None, [f"Client seed  {duel.client_seed!r}", story.check])
+
+
+def _rating_notes(duel: shapes.Duel) -> Iterator[str]:
+    if duel.unrated_because:
+        yield f"Unrated, because {UNRATED[duel.unrated_because]}."
+    yield from (f"{name} gains no rating, because the opponent settled no hand." for name in duel.unearned)
+    yield from (f"{name} got back the rating lost here." for name in duel.refunded)
 
 
 def _summary(duel: shapes.Duel) -> str:

@@ -23,14 +23,17 @@ _SUMS = {
     "rated_losses": Count("mu_change", filter=Q(outcome="loss")),
     "mu_change": Sum("mu_change", default=0),
     "sigma_change": Sum("sigma_change", default=0),
+    "opponents": Count("opponent_id", distinct=True),
 }
 _COLUMNS = f"player_id, {', '.join(_SUMS)}"
 _ADD = f"""INSERT INTO duels_tally AS t ({_COLUMNS}) VALUES {{rows}}
     ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}"""
+_ADD_OPPONENT = """UPDATE duels_tally SET opponents = opponents + ? WHERE player_id = ? AND NOT EXISTS
+    (SELECT 1 FROM duels_seat WHERE player_id = ? AND opponent_id = ? AND duel_id <> ?)"""
 
 
 def _share(seat: Row) -> dict[str, int]:
-    """What one seat adds to `_SUMS`."""
+    """What one seat adds to `_SUMS`, apart from an opponent."""
     outcome, is_rated = seat["outcome"], seat["mu_change"] is not None
     return {
         "wins": outcome == "win",
@@ -62,6 +65,17 @@ def count_seats(changes: list[Change]) -> None:
             moves[after["player_id"]].subtract(_share(before) if before else {})
     for _, statement, values in _additions(moves):
         sql.execute(statement, values)
+    for before, after in changes:
+        _count_opponent(before or {}, after or {})
+
+
+def _count_opponent(before: Row, after: Row) -> None:
+    """Only the first rated duel between two players adds one. The tally must be locked by now."""
+    was, now = before.get("opponent_id"), after.get("opponent_id")
+    if was != now:
+        seat, step = (after, 1) if now else (before, -1)
+        player = seat["player_id"]
+        sql.execute(_ADD_OPPONENT, [step, player, player, seat["opponent_id"], seat["duel_id"]])
 
 
 def _additions(moves: Mapping[int, Mapping[str, int]]) -> Iterator[tuple[list[int], str, list[int]]]:
@@ -74,7 +88,7 @@ def _additions(moves: Mapping[int, Mapping[str, int]]) -> Iterator[tuple[list[in
 
 
 def check() -> Iterator[Fault]:
-    for players in _batches():
+    for players in batches():
         with reading():
             expected, stored = _expected(players), _stored(players)
         for player in sorted(expected.keys() | stored.keys()):
@@ -87,7 +101,7 @@ def check() -> Iterator[Fault]:
 
 def rebuild() -> int:
     repaired = 0
-    for players in _batches():
+    for players in batches():
         with writing():
             # Locked before the seats are summed, so that a duel which ends meanwhile counts exactly once.
             locked = lock(_stored(players).keys() | _expected(players).keys())
@@ -115,7 +129,7 @@ def _by_player(rows: Iterable[Sequence[int]]) -> dict[int, Row]:
     return {player: dict(zip(_SUMS, sums, strict=True)) for player, *sums in rows}
 
 
-def _batches() -> Iterator[list[int]]:
+def batches() -> Iterator[list[int]]:
     """Everyone with an account, and any tally that has none."""
     accounts = Player.objects.values_list("id", flat=True)
     ids = sorted(

@@ -14,6 +14,7 @@ from duels import shapes
 from duels.players import mentions
 from duels.players.names import is_bot
 from duels.projections import DUELS
+from duels.rules import rater
 from duels.rules.card import is_soft, is_two_card_21, total
 from duels.rules.dealer import score
 from duels.rules.duel import Duel
@@ -45,11 +46,13 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
     if duel.status == "finished":
         scores = {names[player]: duel.score_of(player) for player in duel.players}
         result = shapes.Result(name_of(duel.winner, names), scores)
+    bots = [names[player] for player in duel.players if is_bot(names[player])]
+    rated = {change.player for change in duel.rating_changes}
     return shapes.Duel(
         id=duel.id,
         status=duel.status,
         players=[names[player] for player in duel.players],
-        bots=[names[player] for player in duel.players if is_bot(names[player])],
+        bots=bots,
         invited=name_of(duel.invited, names),
         first=name_of(duel.first, names),
         quick=duel.quick,
@@ -70,6 +73,9 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         closes_at=duel.closing.until if duel.closing else None,
         arena=duel.in_arena,
         finished_at=duel.ended_at if result else None,
+        unrated_because=rater.why_unrated(duel, has_bot=bool(bots)),
+        unearned=[names[player] for player in duel.players if rated and player not in rated],
+        refunded=[names[player] for player in duel.refunded],
     )
 
 

@@ -96,10 +96,17 @@ class Api:
         self.start(duel)
         return self.act(duel, "leave")
 
+    def give_up(self, duel):
+        """Leaves after one hand, so that the winner earns a rating. Scores about 6,000."""
+        return self.act(duel, "leave") if (game := self.play_hands(duel, 1))["legal"] else game
+
     def play(self, duel, bet=10):
         """With the minimum bet, scores about 10,000: always more than leaving."""
+        return self.play_hands(duel, None, bet)
+
+    def play_hands(self, duel, count, bet=10):
         game = self.start(duel)
-        while game["legal"]:
+        while game["legal"] and (game["phase"], len(game["hands"])) != ("betting", count):
             action = {"betting": "deal", "insurance": "decline", "playing": "stand"}[game["phase"]]
             game = self.act(duel, action, step=game["step"], bets=[bet, 0, 0] if action == "deal" else None)
         return game

@@ -2,13 +2,13 @@ from functools import partial
 
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.models import AnonymousUser
-from rest_framework import permissions
+from rest_framework import permissions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from duels import selectors, shapes
 from duels.api.tokens import MAX_PASSWORD_LENGTH, shown_token
-from duels.models import Tally
+from duels.models import ESTABLISHED_OPPONENTS, Tally
 from duels.players import accounts, tokens
 from duels.players.models import Player
 from duels.rules.refusals import Invalid, Refusal
@@ -30,6 +30,12 @@ class NewPlayer(Input):
 
 class AccountQuery(PageQuery):
     external_id = Text(required=False, max_length=255)
+
+
+class LeaderboardQuery(PageQuery):
+    established = serializers.BooleanField(
+        default=False, help_text=f"Only those who have met {ESTABLISHED_OPPONENTS} opponents in rated duels."
+    )
 
 
 class PasswordChange(Input):
@@ -120,11 +126,15 @@ class Ratings(Endpoint):
 
 class Leaderboard(Endpoint):
     @describe(
-        "players_leaderboard", "Everyone with a rated duel, best first", Page[shapes.Profile], query=PageQuery
+        "players_leaderboard",
+        "Everyone with a rated duel, best first",
+        Page[shapes.Profile],
+        query=LeaderboardQuery,
     )
     def get(self, request: Request) -> Response:
         def show(tallies: list[Tally]) -> list[shapes.Profile]:
             return [selectors.profile(tally.player) for tally in tallies]
 
+        ranked = selectors.leaderboard(established=read_query(request, LeaderboardQuery)["established"])
         key = ("mu_change", "player_id")
-        return Response(page_by_key(request, selectors.leaderboard(), key, show, tuple[Number, Number]))
+        return Response(page_by_key(request, ranked, key, show, tuple[Number, Number]))

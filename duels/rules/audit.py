@@ -90,6 +90,12 @@ def _command_behind(event: e.Event, duel: Duel) -> c.Command:
             return c.GiveArenaSeat(event.player, event.rated)
         case e.DuelVoided():
             return c.Void(event.note)
+        case e.RatingsRead():
+            return c.ReadRatings(event.ratings)
+        case e.RatingAssessed():
+            return c.Assess(event.meetings, event.in_outage, event.version)
+        case e.RatingRefunded():
+            return c.Refund(event.changes[0].player, event.note)
         case e.DuelRated():
             return c.Rate(event.changes)
         case e.RatingReversed():

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from duels.rules.events import Note, PlayerId, RatingChange
+from duels.rules import ratings
+from duels.rules.events import Note, PlayerId, Rating, RatingChange
 from duels.rules.game import Move
 from duels.rules.settings import Rules
 from duels.rules.span import Span
@@ -99,9 +100,34 @@ class Void(Command, frozen=True):
     note: Note
 
 
-class Rate(Command, frozen=True):
+class RatingCommand(Command, frozen=True):
+    """One that `rater` decides."""
+
+
+class ReadRatings(RatingCommand, frozen=True):
+    ratings: tuple[Rating, ...]
+
+
+class Assess(RatingCommand, frozen=True):
+    """Rate the duel from the ratings just read, unless it is a repeat or was cut short by an outage."""
+
+    meetings: int = 0
+    in_outage: bool = False
+    version: int = ratings.VERSION
+
+
+class Rate(RatingCommand, frozen=True):
+    """As release 0.1.0 rated a duel, with changes that no audit can recompute. The server uses `Assess`."""
+
     changes: tuple[RatingChange, ...]
 
 
-class Unrate(Command, frozen=True):
+class Unrate(RatingCommand, frozen=True):
+    note: Note
+
+
+class Refund(RatingCommand, frozen=True):
+    """Whatever this player lost by the duel, unless it was given back already."""
+
+    player: PlayerId
     note: Note

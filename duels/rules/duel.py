@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from duels.rules import events as e
 from duels.rules.game import Game
 from duels.rules.game import evolve as evolve_game
+from duels.rules.rating_steps import RatingStep, moved
 from duels.rules.settings import Rules
 from duels.rules.span import Span
 
@@ -36,7 +37,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     ended_at: datetime | None = None
     winner: e.PlayerId | None = None
     server_seed: str | None = None
-    rating_changes: tuple[e.RatingChange, ...] = ()
+    rating_changes: tuple[e.RatingChange, ...] = ()  # as they stand, after any refund
     past_invitation: tuple[e.PlayerInvited, InvitationStatus] | None = None
     cancelled_by: e.PlayerId | None = None
     voided: e.Note | None = None
@@ -46,6 +47,8 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     closing: Span | None = None  # see `ClosingSet`
     in_arena: bool = False
     answered_at: datetime | None = None  # when the arena gave the second seat
+    rating_steps: tuple[RatingStep, ...] = ()
+    assessment: e.RatingAssessed | None = None
 
     @property
     def status(self) -> Status:
@@ -66,7 +69,12 @@ class Duel(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_rated(self) -> bool:
-        return bool(self.rating_changes) if self.is_over else self.for_rating
+        """Before its end, a duel is assessed only to say that it will be unrated."""
+        return bool(self.rating_changes) if self.is_over else self.for_rating and not self.assessment
+
+    @property
+    def refunded(self) -> list[e.PlayerId]:
+        return [each.player for step in self.rating_steps if step.move == "refunded" for each in step.changes]
 
     @property
     def invited(self) -> e.PlayerId | None:
@@ -122,6 +130,12 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     def clocks_run_out(self) -> list[Span]:
         """The clocks behind each timeout, closed window and no-show."""
         return [game.ran_out for game in self.games if game.ran_out] + [miss.window for miss in self.no_shows]
+
+    def opponent_of(self, player: e.PlayerId) -> e.PlayerId | None:
+        return next((other for other in self.players if other != player), None)
+
+    def rating_lost_by(self, player: e.PlayerId) -> int:
+        return sum(-each.mu for each in self.rating_changes if each.player == player and each.mu < 0)
 
     def game_of(self, player: e.PlayerId) -> Game | None:
         for game in self.games:
@@ -186,10 +200,18 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
             return replace(_cancelled(duel), voided=event.note)
         case e.SeedRevealed():
             return replace(duel, server_seed=event.server_seed, ended_at=event.ended_at)
+        case e.RatingsRead():
+            return replace(duel, rating_steps=(*duel.rating_steps, RatingStep(event)))
+        case e.RatingAssessed():
+            return replace(duel, assessment=event)
         case e.DuelRated():
-            return replace(duel, rating_changes=event.changes)
+            steps = moved(duel.rating_steps, "rated", event.changes)
+            return replace(duel, rating_changes=event.changes, rating_steps=steps)
         case e.RatingReversed():
-            return replace(duel, rating_changes=())
+            steps = moved(duel.rating_steps, "reversed", event.changes)
+            return replace(duel, rating_changes=(), rating_steps=steps)
+        case e.RatingRefunded():
+            return _refunded(duel, event)
     raise TypeError(f"{type(event).__name__} cannot happen to a duel that is already open.")
 
 
@@ -200,6 +222,14 @@ def _resumed(duel: Duel, event: e.TimeGivenBack) -> Duel:
     if duel.invitation and event.invitation:
         duel = replace(duel, invitation=replace(duel.invitation, until=event.invitation.until))
     return replace(duel, window=event.window or duel.window, resumed_at=event.gap.until)
+
+
+def _refunded(duel: Duel, event: e.RatingRefunded) -> Duel:
+    back = {each.player: each.mu for each in event.changes}
+    left = tuple(replace(each, mu=each.mu + back.get(each.player, 0)) for each in duel.rating_changes)
+    return replace(
+        duel, rating_changes=left, rating_steps=moved(duel.rating_steps, "refunded", event.changes)
+    )
 
 
 def _answered(duel: Duel, status: InvitationStatus) -> Duel:

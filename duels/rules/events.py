@@ -249,6 +249,36 @@ class SeedRevealed(Event, frozen=True):
     ended_at: datetime
 
 
+# Ratings
+
+
+class Rating(Struct, frozen=True):
+    """`mu` and `sigma` are the sums of the player's changes so far. `step` numbers their readings, from 1."""
+
+    player: PlayerId
+    step: int
+    mu: int
+    sigma: int
+
+
+class RatingsRead(Event, frozen=True):
+    """The players' ratings just before the duel is assessed, or its change is reversed or refunded."""
+
+    ratings: tuple[Rating, ...]
+    read_at: datetime
+
+
+class RatingAssessed(Event, frozen=True):
+    """`meetings` counts the pair's rated duels in quick match and arenas in the last 24 hours.
+
+    It is 0 for any other duel. `duel_rated` follows, unless they are too many or an outage cut it short.
+    """
+
+    version: int
+    meetings: int
+    in_outage: bool
+
+
 class RatingChange(Struct, frozen=True):
     """In thousandths of a rating point."""
 
@@ -263,6 +293,13 @@ class DuelRated(Event, frozen=True):
 
 class RatingReversed(Event, frozen=True):
     """Holds the opposite of each change that the duel made."""
+
+    changes: tuple[RatingChange, ...]
+    note: Note
+
+
+class RatingRefunded(Event, frozen=True):
+    """Gives back what a player lost to someone who was banned. A later reversal leaves that part out."""
 
     changes: tuple[RatingChange, ...]
     note: Note

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 from duels.rules import commands as c
-from duels.rules import dealer, gaps
+from duels.rules import dealer, gaps, rater
 from duels.rules import events as e
 from duels.rules.draft import Draft
 from duels.rules.duel import SEATS, Duel, evolve
 from duels.rules.game import Game
+from duels.rules.rater import may_be_rated as may_be_rated  # released under this module's name
 from duels.rules.refusals import Invalid, Refusal
 from duels.rules.settings import RULES_VERSION, YEAR_SECONDS
 from duels.rules.shoe import Deal, SeededDeal, commitment
@@ -75,10 +76,8 @@ def decide(
             referee.extend(command)
         case c.Void():
             referee.void(command.note)
-        case c.Rate():
-            referee.rate(command.changes)
-        case c.Unrate():
-            referee.unrate(command.note)
+        case c.RatingCommand():
+            referee.emit(*rater.decide(duel, command, now))
     return referee.events
 
 
@@ -93,10 +92,6 @@ def winner(duel: Duel) -> e.PlayerId | None:
     scores = {game.player: game.score for game in duel.games if game.score is not None}
     leaders = [player for player, score in scores.items() if score == max(scores.values())]
     return leaders[0] if len(leaders) == 1 else None
-
-
-def may_be_rated(duel: Duel) -> bool:
-    return duel.for_rating and duel.status == "finished" and not duel.no_shows and not duel.rating_changes
 
 
 class _Referee(Draft[Duel, e.Event]):
@@ -266,17 +261,7 @@ class _Referee(Draft[Duel, e.Event]):
             self.emit(e.GameEnded(game.player, "voided", None, self.now))
         if not duel.is_over:
             self.emit(e.SeedRevealed(self.server_seed.hex(), self.now))
-        self.unrate(note)
-
-    def rate(self, changes: tuple[e.RatingChange, ...]) -> None:
-        if not may_be_rated(self.state) or tuple(change.player for change in changes) != self.state.players:
-            raise Refusal("wrong_status", "This duel cannot be rated.")
-        self.emit(e.DuelRated(changes))
-
-    def unrate(self, note: e.Note) -> None:
-        if changes := self.state.rating_changes:
-            opposite = tuple(e.RatingChange(change.player, -change.mu, -change.sigma) for change in changes)
-            self.emit(e.RatingReversed(opposite, note))
+        self.emit(*rater.decide(self.state, c.Unrate(note), self.now))
 
     # Checks
 

@@ -64,6 +64,11 @@ def _sentences(duel: Duel, event: e.Event) -> list[str]:
         case e.RatingReversed():
             changes = (f"{who(c.player)} {round(c.mu / RATING_UNIT):+}" for c in event.changes)
             return [f"The rating change of {it} is reversed: {', '.join(changes)}."]
+        case e.RatingRefunded():
+            return [
+                f"{who(c.player)} gets back the {c.mu / RATING_UNIT:.1f} rating points lost in {it}."
+                for c in event.changes
+            ]
         case e.InvitationDeclined():
             return [f"{who(event.player)}'s invitation to {it} is declined."]
         case e.DuelCancelled():

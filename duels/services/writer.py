@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
-from functools import reduce
 
 from duels import selectors
 from duels.projections import DUELS
 from duels.rules import commands, referee
+from duels.rules.draft import Draft
 from duels.rules.duel import Duel, evolve
-from duels.rules.events import DuelFinished, Event
+from duels.rules.events import DuelFinished, Event, PlayerJoined, RatingRefunded, RatingReversed
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
-from duels.services import outages, ratings, seeds, uptime
+from duels.services import ratings, seeds, uptime
 from ledger import clock, store
 from ledger.locks import lock_name, writing
 
@@ -31,18 +31,27 @@ class LockedDuel:
 
     def run(self, command: commands.Command) -> Duel:
         was_over = self.state.is_over
-        events = referee.decide(self.state, command, self.now, self._seed)
-        if any(isinstance(event, DuelFinished) for event in events):
-            events += self._rating(reduce(evolve, events, self.state))
+        events = self._with_ratings(self._decide(self.state, command))
         self._head.append(events, self.now)
         if self.state.is_over and not was_over:
             seeds.forget(self.state.id)
         return self.state
 
-    def _rating(self, finished: Duel) -> list[Event]:
-        if not referee.may_be_rated(finished) or outages.overlap(finished.clocks_run_out):
-            return []
-        return referee.decide(finished, commands.Rate(ratings.changes(finished)), self.now, self._seed)
+    def _decide(self, duel: Duel, command: commands.Command) -> list[Event]:
+        return referee.decide(duel, command, self.now, self._seed)
+
+    def _with_ratings(self, events: list[Event]) -> list[Event]:
+        """Whatever moves a rating first records where it stood, so that an audit can follow it."""
+        types = set(map(type, events))
+        if types & {RatingReversed, RatingRefunded}:
+            return self._decide(self.state, commands.ReadRatings(ratings.read(self.state.players))) + events
+        if types & {PlayerJoined, DuelFinished}:
+            draft = Draft(self.state, evolve)
+            draft.emit(*events)
+            for command in ratings.assessment(draft.state, self.now):
+                draft.emit(*self._decide(draft.state, command))
+            return draft.events
+        return events
 
     def give_back(self) -> uptime.Uptime:
         known = uptime.of_duel(self.state, self.now)

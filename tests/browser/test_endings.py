@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.agreement import READ_TABLE, assert_agrees
 from tests.browser.deals import NO_ACE, TENS, client_seed, plain_hands
 from tests.browser.playing import button, chip, run_out, session_of
+from tests.duels.quick import meet
 from tests.helpers import eventually
 
 pytestmark = [pytest.mark.browser, pytest.mark.server]
@@ -213,3 +214,13 @@ def test_against_the_house_my_last_hand_has_its_result_and_no_frame_is_ahead_of_
         if frame["has_aftermath"]:
             assert frame == last
     table.ends_with("house")
+
+
+def test_the_table_says_why_a_rating_did_not_move(site, browsers):
+    kim, lee = site.sign_up("kim"), site.sign_up("lee")
+    page = browsers.open(reduced_motion="reduce")
+    for said in ["kim gains no rating"] * 3 + ["already had 3 rated duels"]:
+        duel = meet(kim, lee)
+        kim.play(duel), lee.leave(duel)
+        page.goto(f"/duels/{duel}")
+        expect(page.locator("#notice")).to_contain_text(said)

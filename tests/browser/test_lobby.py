@@ -58,7 +58,7 @@ def test_a_page_catches_up_after_back_and_after_sleep(site, browsers):
     for played, seen_again in enumerate([back, waking], start=1):
         duel = ada.post("/duels/quick")["id"]
         bob.post("/duels/quick")
-        ada.play(duel), bob.leave(duel)
+        ada.play(duel), bob.give_up(duel)
         page.evaluate(seen_again)
         expect(page.locator(".result.won")).to_have_count(played)
         expect(page.locator("#rating circle")).to_have_count(played + 1)

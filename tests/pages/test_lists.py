@@ -10,7 +10,7 @@ import pytest
 from duels.pages import leaderboard
 from tests.api import Api
 from tests.helpers import duelctl
-from tests.tournaments.evening import Evening, wait
+from tests.tournaments.evening import Evening, RatedEvening, wait
 from tests.tournaments.rules.hall import KNOCKOUT, LEAGUE, SWISS
 from tournaments import layout, selectors
 from tournaments.layout import view
@@ -102,7 +102,7 @@ def test_a_schedules_runs_and_season_and_its_players_records(client, clock, olga
     id, runs = add_schedule(tmp_path), []
     for players in ([ada, bob, eve], [dan, ada], [bob, ada]):
         wait(clock, 1)
-        evening = Evening.of(olga, olga.all("/tournaments")[0]["id"], players)
+        evening = RatedEvening.of(olga, olga.all("/tournaments")[0]["id"], players)
         wait(clock, 3_600)
         evening.play_out()
         runs.insert(0, evening.id)
@@ -125,7 +125,7 @@ def test_a_schedules_runs_and_season_and_its_players_records(client, clock, olga
     ]
     played = [duel["id"] for duel in ada.all("/duels?player=ada")]
     assert sorted(chain(*walk(client, "/players/ada", DUEL, "page-duels"))) == sorted(played)
-    assert walk(client, "/leaderboard", r'class="place p(\d)') == [["1", "2"], ["3", "4"]]
+    assert walk(client, "/leaderboard?show=all", r'class="place p(\d)') == [["1", "2"], ["3", "4"]]
 
 
 def test_entrants(client, olga):

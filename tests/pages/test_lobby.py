@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.api import Api
 from tests.helpers import duelctl
-from tests.tournaments.evening import Evening, in_minutes, wait
+from tests.tournaments.evening import Evening, RatedEvening, in_minutes, wait
 from tournaments import selectors
 
 pytestmark = pytest.mark.django_db
@@ -72,8 +72,8 @@ def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
 
 
 def test_the_leaderboard_has_the_best_first(client, olga):
-    Evening(olga, 2).play_out()
-    assert [(at, p.username) for at, p, _ in client.get("/leaderboard?page=x").context["lines"]] == [
+    RatedEvening(olga, 2).play_out()
+    assert [(at, p.username) for at, p, _ in client.get("/leaderboard?show=all&page=x").context["lines"]] == [
         (1, "p1"),
         (2, "p2"),
     ]
@@ -126,10 +126,10 @@ def records(page):
 
 
 def test_the_leaderboard_counts_rated_duels_and_the_profile_says_what_it_counts(client, olga, ada, bob):
-    Evening(olga, [ada, bob]).play_out()
+    RatedEvening(olga, [ada, bob]).play_out()
     friendly = ada.open(bob)
     bob.play(friendly), ada.leave(friendly)
-    assert records(client.get("/leaderboard").text) == ["100", "001"]
+    assert records(client.get("/leaderboard?show=all").text) == ["100", "001"]
     assert records(client.get("/players/ada").text.partition("friendlies too. In rated duels")[2]) == ["100"]
     assert ada.get("/players/ada").items() >= {"wins": 1, "losses": 1}.items()
 

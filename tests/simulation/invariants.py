@@ -148,7 +148,7 @@ def _check_acknowledged_actions(world):
 
 def _check_ratings(history):
     mu, sigma = Counter(), Counter()
-    for event in history.of_type(e.DuelRated, e.RatingReversed):
+    for event in history.of_type(e.DuelRated, e.RatingReversed, e.RatingRefunded):
         for change in event.changes:
             mu[change.player] += change.mu
             sigma[change.player] += change.sigma

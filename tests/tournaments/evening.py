@@ -86,11 +86,21 @@ class Evening:
         match = self.match_of(name)
         [other] = set(match["players"]) - {name}
         self[name].play(match["duels"][-1])
-        self[other].leave(match["duels"][-1])
+        self.lose(self[other], match["duels"][-1])
         then()
         return match
+
+    def lose(self, player, duel):
+        player.leave(duel)
 
     def play_out(self):
         while playing := self.playing:
             self.win(min(playing[0]["players"], key=list(self.players).index))
         return self.get()
+
+
+class RatedEvening(Evening):
+    """Its losers settle a hand before they leave, so its winners gain rating."""
+
+    def lose(self, player, duel):
+        player.give_up(duel)

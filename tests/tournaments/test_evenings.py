@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from ledger.verify import verify
 from tests.api import Api
 from tests.helpers import duelctl
-from tests.tournaments.evening import Evening, wait, work
+from tests.tournaments.evening import Evening, RatedEvening, wait, work
 from tests.tournaments.rules.hall import KNOCKOUT, SWISS
 from tournaments.services import moderation
 
@@ -59,7 +59,7 @@ def test_an_edit_keeps_the_entries_and_is_for_before_the_start(olga, ada):
 
 
 def test_given_seeds_come_first_and_then_ratings(olga):
-    first = Evening(olga, 4)
+    first = RatedEvening(olga, 4)
     first.win("p4")
     cup = Evening(olga, list(first.players.values()), start=False, seeding="rating")
     duelctl("tournament", "reseed", cup.id, "p3")
@@ -127,7 +127,7 @@ def test_a_disqualified_players_started_duel_runs_on_for_the_ratings_alone(olga)
     duel = cup.duel_of("p1")
     cup["p1"].play(duel)
     duelctl("tournament", "disqualify", cup.id, "p1", "--reason", "Two accounts")
-    cup["p3"].leave(duel)
+    cup["p3"].give_up(duel)
     work()
     assert cup.all("matches")[0].items() >= {"winner": "p3", "decided_by": "forfeit"}.items()
     assert cup["p1"].get("/me")["rating"] > 1_500

@@ -140,11 +140,12 @@ def test_15_two_rated_duels_that_end_at_once_both_count_and_a_void_survives_a_re
     for opponent in (bob, eve):
         duels.append(ada.post("/duels/quick")["id"])
         ada.play(duels[-1])
-        opponent.start(opponent.post("/duels/quick")["id"])
+        opponent.play_hands(opponent.post("/duels/quick")["id"], 1)
     assert race(partial(bob.act, duels[0], "leave"), partial(eve.act, duels[1], "leave")) == {"ok": 2}
     changes = {point["duel"]: point["change"] for point in ada.all("/players/ada/ratings")}
     assert ada.get("/me")["rating"] == 1_500 + sum(changes.values())
-    assert len(set(changes.values())) == 2  # the later one started from the rating that the earlier left
+    exact = set(ada.player.seats.values_list("mu_change", flat=True))
+    assert len(exact) == 2  # the later one started from the rating that the earlier left
 
     duelctl("duel", "void", duels[0], "--reason", "test")
     assert bob.get("/me")["rating"] == 1_500

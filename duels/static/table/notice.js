@@ -3,6 +3,7 @@
 import { askToNotify, mayAskToNotify } from "../site/alerts.js";
 import { $, element, fill, language, me, number } from "../site/dom.js";
 import { button, countdown, heading, line, link, nextGame, row, update, wayOut } from "./parts.js";
+import { whyUnrated } from "./rating.js";
 import { gameEnding, result } from "./result.js";
 
 export function showNotice(scene, actions) {
@@ -40,6 +41,7 @@ function myTurn(duel, { start, ask }) {
   return [
     heading(gettext("Your turn")),
     line(howItWorks(duel)),
+    whyUnrated(duel),
     countdown(gettext("Time to start:"), duel.start_by),
     row(button(gettext("Start my game"), () => start(clientSeed()), "primary"), isOpen && button(gettext("Cancel the table"), () => ask("cancel"))),
     line(duel.status === "open" && gettext("You need not wait: your opponent can play afterwards.")),

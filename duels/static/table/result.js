@@ -2,6 +2,7 @@
 
 import { $, element, fill, me, number } from "../site/dom.js";
 import { button, heading, line, link, nextGame, row, wayOut } from "./parts.js";
+import { ratingNotes } from "./rating.js";
 
 // The server's own reasons for a void. An operator's are shown as they were typed.
 const translated = new Map(JSON.parse($("#reasons").textContent));
@@ -16,6 +17,7 @@ export function result(scene, actions) {
     line(duel.cancellation && whyCancelled(duel)),
     ...games.map(gameEnding),
     ...noShows.map((player) => ending(player, null, gettext("Did not start in time."))),
+    ...ratingNotes(duel),
     row(
       next,
       mayRematch && button(gettext("Rematch"), actions.rematch, duel.tournament ? "" : "primary"),
