@@ -59,17 +59,26 @@ class Ban(DecisionForm):
         "A place or a title in a finished tournament stands. To take it away, disqualify the player there."
     )
     reason_help = (
-        "Kept in the log. It is also public, for ever, in each tournament that the player must leave."
+        "Kept in the log. It is also public, for ever, in each tournament that the player must leave, "
+        "and in each duel that is refunded."
     )
+    refund = forms.BooleanField(
+        required=False, help_text="Give their opponents back the rating that they lost to this player."
+    )
+
+    def prepare(self) -> None:
+        self.fields["refund"].initial = not self.subject.is_active  # nothing else is left to do
 
     @classmethod
     def obstacle(cls, subject: Player, operator: Player) -> str | None:
         if subject == operator:
             return OWN_ACCOUNT
-        return None if subject.is_active else f"{subject} already cannot sign in."
+        if subject.is_active or selectors.losses_to(subject.pk):
+            return None
+        return f"{subject} already cannot sign in."
 
     def carry_out(self) -> None:
-        moderation.ban(player=self.subject, **self.signed)
+        moderation.ban(player=self.subject, refund=self.cleaned_data["refund"], **self.signed)
 
 
 class Erase(AccountDecision):

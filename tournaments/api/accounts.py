@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import asdict
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,7 +14,7 @@ from duels.api.tokens import TokenOptions, shown_token
 from duels.players import accounts, links
 from duels.players.models import ROLES, Player
 from duels.services import credentials, players
-from duels.shapes import Account, NewToken, PasswordLink
+from duels.shapes import Account, BannedAccount, NewToken, PasswordLink
 from duels.web.decisions import Deciding, Reason
 from duels.web.fields import Boolean, Input, Text, read_body
 from duels.web.schema import describe
@@ -26,6 +27,10 @@ class NameGoes(Reason):
 
 class NewName(NameGoes):
     username = Text(max_length=200)
+
+
+class BanOptions(Reason):
+    refund = Boolean(required=False, help_text="Also give their opponents back the rating that they lost.")
 
 
 class NewRole(Reason):
@@ -47,10 +52,23 @@ class OnAccount(Deciding):
         return self.decide(carry_out, lambda _: selectors.account(Player.objects.get(id=player.pk)))
 
 
-class Ban(OnAccount):
-    @_describe("ban", "Shut a player out, and withdraw them from every unfinished tournament")
+class Ban(Deciding):
+    @describe(
+        "players_ban",
+        "Shut a player out, and withdraw them from every unfinished tournament (staff)",
+        BannedAccount,
+        body=BanOptions,
+        previews=True,
+    )
     def post(self, request: Request, username: str) -> Response:
-        return self.run(moderation.ban, username)
+        player = accounts.find(username)
+
+        def answer(done: moderation.Refunded) -> BannedAccount:
+            account = selectors.account(Player.objects.get(id=player.pk))
+            return BannedAccount(**asdict(account), **done._asdict())
+
+        ban = partial(moderation.ban, player=player, by=self.player, **read_body(request, BanOptions))
+        return self.decide(ban, answer)
 
 
 class Unban(OnAccount):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from django.db.models import Q
 from msgspec.structs import replace
@@ -14,9 +15,10 @@ from duels.players import accounts, lockout, mentions, names
 from duels.players.models import Player
 from duels.rules import commands as duel_commands
 from duels.rules.refusals import Invalid, Refusal
-from duels.services import authority, players
+from duels.services import authority, players, refunds
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
+from duels.shapes import Refund
 from ledger.models import Event
 from tournaments import models, selectors
 from tournaments.models import Share
@@ -28,11 +30,31 @@ from tournaments.services.operated import OperatedTournament, catch_up
 OUT_OF_REACH = "Not removed: any other spelling of the name, and backups, exports and ledgers already saved."
 
 
-def ban(*, player: Player, by: Player | None, reason: str = "") -> None:
+class Refunded(NamedTuple):
+    """`tournaments` has the ids of those in which the banned player played."""
+
+    refunds: list[Refund]
+    tournaments: list[str]
+
+
+def ban(*, player: Player, by: Player | None, reason: str = "", refund: bool = False) -> Refunded:
+    """With `refund`, their opponents get back the rating that they lost. That can also be done later."""
     catch_up(*selectors.unfinished_of(player.pk))
-    with operation("Ban a player", by, reason, about=mentions.of(player.pk)) as op:
+    title = "Ban and refund" if refund else "Ban a player"
+    with operation(title, by, reason, about=mentions.of(player.pk)) as op:
         op.concerns([player.pk])
         _shut_out(op, player, is_reason_public=True)
+        return _refund(op, player) if refund else Refunded([], [])
+
+
+def _refund(op: Operation, player: Player) -> Refunded:
+    done = Refunded(refunds.refund_opponents(op, player.pk), duel_selectors.tournaments_played_by(player.pk))
+    if op.said:  # a repeat that changes nothing is not logged
+        for id in done.tournaments:
+            op.say(
+                f"{mentions.of(player.pk)} played in {references.to('tournament', id)}, whose results stand."
+            )
+    return done
 
 
 def erase(*, player: Player, by: Player | None, reason: str = "", take_away: bool = False) -> list[str]:

@@ -1,15 +1,18 @@
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.core.management.base import CommandParser
 from msgspec.structs import asdict
+from rich.table import Table
 
 from duels import selectors, wording
+from duels.logbook import references
 from duels.logbook.references import Reader
 from duels.management.base import DuelsCommand
 from duels.players import accounts, links, names
 from duels.players.models import ROLES, Player, Role
-from duels.services import credentials, players
+from duels.services import credentials, operations, players
 from ledger.management.base import table
 from tournaments.management.arguments import add_private_reason, add_reason
 from tournaments.services import moderation, roles
@@ -31,7 +34,12 @@ class Command(DuelsCommand):
         add_private_reason(self.on_one(self.link))
         rename = self.on_one(self.rename, "ada.l", metavar="OLD")
         rename.add_argument("new", metavar="NEW", help="the new username")
-        add_reason(self.on_one(self.ban, "--reason 'Two accounts'"), required=False)
+        ban = self.on_one(self.ban, "--reason 'Two accounts' --refund")
+        add_reason(ban, required=False)
+        ban.add_argument(
+            "--refund", action="store_true", help="give their opponents back the rating that they lost"
+        )
+        ban.add_argument("--preview", action="store_true", help="only say what would change")
         add_private_reason(self.on_one(self.unban))
         role = self.on_one(self.role, "organiser")
         role.add_argument("role", choices=ROLES)
@@ -90,13 +98,22 @@ class Command(DuelsCommand):
         players.rename(player=player, username=new, by=None, reason=reason, take_away=take_away)
         self.show(_account(player), f"{old} is now {player.username}.")
 
-    def ban(self, *, name: str, reason: str, **_: Any) -> None:
-        """Shut a player out, and withdraw them from every unfinished tournament."""
+    def ban(self, *, name: str, reason: str, refund: bool, preview: bool, **_: Any) -> None:
+        """Shut a player out, and withdraw them from every unfinished tournament.
+
+        A refund can also follow the ban. Repeating it gives back only what has been lost since.
+        """
         player = accounts.find(name)
-        moderation.ban(player=player, by=None, reason=reason)
+        ban = partial(moderation.ban, player=player, by=None, reason=reason, refund=refund)
+        if preview:
+            changes = _plain(operations.preview(ban))
+            self.show({"changes": changes}, *changes, "This is a preview, so nothing was changed.")
+            return
+        done = ban()
         self.show(
-            _account(player),
+            _account(player) | done._asdict(),
             f"{player.username} is banned, and withdrawn from every unfinished tournament.",
+            *(_refund_lines(done) if refund else []),
             "Their places and titles in finished ones stand. To take one away, use `tournament disqualify`.",
         )
 
@@ -119,12 +136,24 @@ class Command(DuelsCommand):
         """
         player = accounts.find(name)
         kept = moderation.erase(player=player, by=None, reason=reason, take_away=take_away)
-        said = list(map(Reader(kept).plain, kept))
+        said = _plain(kept)
         self.show(
             _account(player) | {"not_removed": said},
             f"Erased. Their results are now those of {player.username}.",
             *said,
         )
+
+
+def _plain(sentences: Sequence[str]) -> list[str]:
+    return list(map(Reader(sentences).plain, sentences))
+
+
+def _refund_lines(done: moderation.Refunded) -> list[str | Table]:
+    rows = [(each.player, f"{each.points:+,}", len(each.duels)) for each in done.refunds]
+    return [
+        table(["Refunded", "Rating", "Duels"], rows) if rows else "There is no lost rating to give back.",
+        *_plain([f"They played in {references.to('tournament', id)}." for id in done.tournaments]),
+    ]
 
 
 def _account(p: Player) -> dict[str, object]:
