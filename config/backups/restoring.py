@@ -19,6 +19,7 @@ from duels.logbook.backfill import backfill
 from duels.models import Gap, Heartbeat, Outage, Pulse, Role
 from duels.players import names
 from duels.players.models import Player
+from duels.rating_audit import InputFault
 from duels.services import outages, restores
 from duels.services.operations import operation
 from ledger import clock
@@ -63,8 +64,9 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                 sending.skip_the_past()
                 voided = restores.void_duels_in_flight(taken_at=header.taken_at, reason=REASON)
                 with bar("Verifying", streams) as advance:
-                    if faults := verify(advance).faults:  # after the voids, which unseal duels for the audit
-                        raise faults[0]
+                    for fault in verify(advance).faults:  # after the voids, which unseal duels for the audit
+                        if not isinstance(fault, InputFault):  # or no later backup could ever be restored
+                            raise fault
                 _reset_sequences(lines.TABLES.values())  # late, since no rollback undoes it
                 _record_outage(header)
                 Restore.objects.create(backup_taken_at=header.taken_at, restored_at=clock.now())

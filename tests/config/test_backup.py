@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from config.backups import lines, saving
 from duels.logbook.models import LogEntry
-from duels.models import Gap, Heartbeat, Outage, Pulse
+from duels.models import Gap, Heartbeat, Outage, Pulse, Tally
 from duels.players import accounts, bots
 from duels.players.models import Notice, Player
 from ledger import guards
@@ -22,6 +22,7 @@ from ledger.models import Event, Stream
 from ledger.verify import verify
 from tests.api import Api
 from tests.compatibility.history import History
+from tests.duels.quick import beat
 from tests.helpers import duelctl
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
@@ -114,6 +115,16 @@ def test_every_model_is_backed_up_or_rebuilt_or_left_out_on_purpose():
     backed_up = {model._meta.label for model in (*lines.TABLES.values(), Event)}
     projected = {p.model._meta.label for kind in KINDS.values() for p in kind.projections}
     assert {model._meta.label for model in our_models()} == backed_up | projected | REBUILT
+
+
+def test_a_duel_that_was_rated_from_a_spoiled_tally_does_not_bar_a_restore(ada, bob, file):
+    beat(ada, bob)
+    Tally.objects.update(mu_change=0)
+    spoiled = beat(ada, bob)
+    duelctl("backup", file)
+    empty_the_site()
+    duelctl("restore", file)
+    assert {fault.stream for fault in verify().faults} == {spoiled}
 
 
 def test_every_column_of_an_ordinary_table_is_backed_up():
