@@ -14,6 +14,7 @@ from duels.services import credentials, games, players, reserved_names, tables
 from duels.services.signing import replace_key
 from ledger.models import Event, Restore
 from tests.api import Api
+from tests.duels.quick import beat
 from tests.outbox.receivers import Device
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
@@ -60,6 +61,7 @@ class History:
         self.messages()
         self.identities()
         self.receipts()
+        self.refund()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -233,6 +235,11 @@ class History:
         Restore.objects.create(
             backup_taken_at=timezone.now() - timedelta(hours=1), restored_at=timezone.now()
         )
+
+    def refund(self):
+        cheat = Api.of("mallory")
+        beat(cheat, self.dan)
+        moderation.ban(player=cheat.player, refund=True, **self.by)
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

@@ -306,7 +306,7 @@ def void_a_quick_duel(olga, clock):
     ada, bob = Api.of("ada"), Api.of("bob")
     [duel] = {player.post("/duels/quick")["id"] for player in (ada, bob)}
     ada.play(duel)
-    bob.leave(duel)
+    bob.give_up(duel)
     gain = olga.get("/players/ada")["rating"] - 1_500
     return Case(
         f"duels/duel/{duel}/decide/void",
@@ -400,6 +400,19 @@ def ban(olga, clock):
         {},
         ["Cup: The tournament ends, with p2 as champion.", "p1's table is cancelled."],
         lambda: cup["p1"].get("/me", expect=401) and cup.duel(table)["status"] == "cancelled",
+    )
+
+
+@case
+def refund_after_a_ban(olga, clock):
+    cup = Evening(olga, 2)
+    cup.win("p1")
+    accounts.set_active(player=cup["p1"].player, active=False)
+    return Case(
+        of_player(cup["p1"], "ban"),
+        {"refund": "on"},
+        ["p2 gets back the 13.1 rating points lost in p1 v p2.", "p1 played in Cup, whose results stand."],
+        lambda: cup["p2"].get("/me")["rating"] == 1_500,
     )
 
 
