@@ -25,25 +25,31 @@ from ledger.models import Stream
 PLAYERS = 1_000
 DUELS_PER_WRITE = 200
 RATED_SHARE = 0.7
-YEAR = timedelta(days=365)
+HOUR, YEAR = timedelta(hours=1), timedelta(days=365)
 
 
 def fill(events: int) -> int:
     """Adds whole duels until there are at least this many more events, and returns how many that took."""
     players, chance, added = _players(), random.Random(Stream.objects.count()), 0
-    with writing():
-        standing = {rating.player: rating for player in players for rating in ratings.read([player])}
+    standing = ratings_of(players)
     while added < events:
         duels = []
         while added < events and len(duels) < DUELS_PER_WRITE:
-            duels.append(_Duel(chance.sample(players, 2), standing, chance))
+            pair, now = tuple(chance.sample(players, 2)), timezone.now() - HOUR - YEAR * chance.random()
+            opening = commands.Open(store.new_id(), Rules(), pair, rated=chance.random() < RATED_SHARE)
+            duels.append(PlayedDuel(opening, now, standing, chance))
             added += len(duels[-1].records)
-        _write(duels)
+        write(duels)
     tallies.rebuild()
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # as autovacuum would have, on a site that grew this big
     return added
+
+
+def ratings_of(players):
+    with writing():
+        return {rating.player: rating for player in players for rating in ratings.read([player])}
 
 
 def _players():
@@ -54,17 +60,14 @@ def _players():
     return list(veterans.values_list("id", flat=True))
 
 
-class _Duel:
-    """One duel, played to its end at some time in the last year."""
+class PlayedDuel:
+    """One duel, played to its end from the time given."""
 
-    def __init__(self, players, standing, chance):
-        self.id, self.seed = store.new_id(), chance.randbytes(SEED_BYTES)
-        self.now = timezone.now() - timedelta(hours=1) - YEAR * chance.random()
+    def __init__(self, opening, now, standing, chance):
+        self.id, self.seed, self.now = opening.duel, chance.randbytes(SEED_BYTES), now
         self.state, self.records = None, []
-        opening = commands.Open(self.id, Rules(), (players[0],), rated=chance.random() < RATED_SHARE)
         self.append(referee.open_duel(opening, self.now, self.seed))
-        self.run(commands.Join(players[1]))
-        for player in players:
+        for player in opening.players:
             self.run(commands.Start(player))
             while game := self.state.running_game:
                 self.run(commands.Act(player, _move(game, chance)))
@@ -109,7 +112,7 @@ def _move(game, chance):
     return Move("hit" if "hit" in allowed and points < 17 else "stand")
 
 
-def _write(duels):
+def write(duels):
     with writing():
         Stream.objects.bulk_create(store.head_row(DUELS, d.state, d.records[-1]) for d in duels)
         store.insert_records([record for duel in duels for record in duel.records])

@@ -41,6 +41,7 @@ class Restored:
     players: int
     streams: int
     voided: list[str]
+    rating_faults: list[str]
 
 
 def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda done: None)) -> Restored:
@@ -64,14 +65,17 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
                 sending.skip_the_past()
                 voided = restores.void_duels_in_flight(taken_at=header.taken_at, reason=REASON)
                 with bar("Verifying", streams) as advance:
-                    for fault in verify(advance).faults:  # after the voids, which unseal duels for the audit
-                        if not isinstance(fault, InputFault):  # or no later backup could ever be restored
-                            raise fault
+                    faults = verify(advance).faults  # after the voids, which unseal duels for the audit
+                for fault in faults:
+                    if not isinstance(fault, InputFault):  # or no later backup could ever be restored
+                        raise fault
                 _reset_sequences(lines.TABLES.values())  # late, since no rollback undoes it
                 _record_outage(header)
                 Restore.objects.create(backup_taken_at=header.taken_at, restored_at=clock.now())
                 _log(header, voided)
-                return Restored(header.taken_at, Player.objects.count(), streams, voided)
+                return Restored(
+                    header.taken_at, Player.objects.count(), streams, voided, list(map(str, faults))
+                )
         except Fault as fault:
             raise BackupError(f"Its ledger fails the check. {fault}") from None
         except (DataError, IntegrityError, OverflowError) as error:

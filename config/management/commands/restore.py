@@ -22,9 +22,11 @@ class Command(ConsoleCommand):
             done = restore(file, self.progress)
         except BackupError as error:
             raise CommandError(f"Nothing was restored from {file}. {error}") from error
+        verdict = "These ratings fail their check:" if done.rating_faults else "The ledger is sound."
         self.show(
             done,
             f"Restored {done.players:,} accounts and {done.streams:,} streams,"
-            f" as of {done.taken_at:%Y-%m-%d %H:%M:%S} UTC. The ledger is sound.",
+            f" as of {done.taken_at:%Y-%m-%d %H:%M:%S} UTC. {verdict}",
+            *done.rating_faults,
             f"Duels voided because they were in flight: {len(done.voided):,}.",
         )
