@@ -14,6 +14,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 TICKS = {
     "duels.tasks.sweep": ("clock", 1.0),
     "duels.tasks.play_bots": ("bots", 0.5),
+    "duels.tasks.examine_duels": ("outbox", 2.0),
     "tournaments.tasks.move_on": ("tournaments", 0.5),
     "tournaments.tasks.run_schedules": ("tournaments", 1.0),
     "tournaments.tasks.send_webhooks": ("outbox", 0.5),

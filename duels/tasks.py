@@ -1,4 +1,4 @@
-from duels.services import bots, clocks
+from duels.services import bots, clocks, examining
 from duels.services.ticks import tick
 
 
@@ -10,3 +10,8 @@ def sweep() -> None:
 @tick
 def play_bots() -> None:
     bots.take_turns()
+
+
+@tick
+def examine_duels() -> None:
+    examining.examine_some()

@@ -14,6 +14,7 @@ from duels.admin.console import operator_of
 from duels.logbook import entries as log
 from duels.models import Outage
 from duels.services import authority
+from duels.suspicions.selectors import open_reports, open_suspicions
 from duels.web.paging import page_of
 from ledger import clock
 from tournaments import selectors
@@ -41,6 +42,7 @@ def front_page(request: HttpRequest) -> HttpResponse:
         "title": "What needs attention",
         "swept_at": swept_at,
         "is_sweeping": swept_at and now - swept_at < timedelta(seconds=duel_selectors.SWEEP_FRESH_SECONDS),
+        "has_suspicions": reader.is_staff and (open_suspicions().exists() or open_reports().exists()),
         "holding_up": holding_up(request),
         "next_runs": shown_schedules(pages["schedules"].items),
         "outage_reasons": zip(pages["outages"], reasons, strict=True),

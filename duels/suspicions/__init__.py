@@ -1,0 +1,1 @@
+"""Signs of cheating, and players' reports, kept for operators to judge."""

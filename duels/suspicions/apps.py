@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SuspicionsConfig(AppConfig):
+    name = "duels.suspicions"
+    verbose_name = "Cheating"
