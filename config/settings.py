@@ -77,6 +77,7 @@ INSTALLED_APPS = [
     "duels",
     "duels.players",
     "duels.logbook",
+    "duels.suspicions",
     "ledger",
     "ledger.outbox",
     "config.admin_app.AdminConfig",

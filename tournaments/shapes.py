@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from duels.players.models import Role
 from duels.shapes import Duel, Game, Notifications, PasswordLink, Profile, RatingPoint, Time, Token
+from duels.suspicions.shapes import Report
 from tournaments.news import PublicType
 from tournaments.rules.definition import EntryPolicy, Seeding
 from tournaments.rules.events import Bracket
@@ -158,6 +159,7 @@ class OwnData(Struct):
     duels: list[Duel]
     games: list[Game]
     tournaments: list[PlayedIn]
+    reports: list[Report]
 
 
 class Imported(Struct):

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from duels import models as duels
 from duels.logbook import models as logbook
 from duels.players import models as players
+from duels.suspicions import models as suspicions
 from ledger import models as ledger
 from ledger.outbox import models as outbox
 from ledger.store import ID_PATTERN
@@ -239,6 +240,23 @@ class Announcement(Line):
     is_done: bool
 
 
+class Dismissal(Line):
+    id: int
+    kind: str
+    player_id: int
+    account_id: int
+    at: Time
+
+
+class Report(Line):
+    id: int
+    duel: Id
+    reporter_id: int
+    at: Time
+    text: str
+    is_dismissed: bool
+
+
 class Event(Line):
     """`at` and `data` are the very text that was hashed."""
 
@@ -280,6 +298,8 @@ AnyLine = (
     | Delivery
     | Chat
     | Announcement
+    | Dismissal
+    | Report
     | Event
     | End
 )
@@ -309,4 +329,6 @@ TABLES: dict[type[Line], type[Model]] = {
     Delivery: outbox.Delivery,
     Chat: tournaments.Chat,
     Announcement: tournaments.Announcement,
+    Dismissal: suspicions.Dismissal,
+    Report: suspicions.Report,
 }

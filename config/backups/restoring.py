@@ -21,6 +21,7 @@ from duels.players import names
 from duels.players.models import Player
 from duels.services import outages, restores
 from duels.services.operations import operation
+from duels.suspicions.models import Bookmark
 from ledger import clock
 from ledger.chain import Fault
 from ledger.locks import allow_long_pauses, writing
@@ -87,13 +88,14 @@ def _clear_site() -> None:
     """Of what a server leaves just by running. One that runs still must wait until the restore is over."""
     if connection.vendor == "postgresql":
         # In the order in which a server that still runs takes them.
-        models: list[type[Model]] = [Heartbeat, Pulse, Gap, *lines.TABLES.values(), Stream]
+        models: list[type[Model]] = [Heartbeat, Pulse, Gap, Bookmark, *lines.TABLES.values(), Stream]
         tables = ", ".join(model._meta.db_table for model in models)
         allow_long_pauses()
         with connection.cursor() as cursor:
             cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
     _require_empty()
     Gap.objects.all().delete()
+    Bookmark.objects.all().delete()
     for model in reversed(lines.TABLES.values()):
         model._default_manager.all().delete()
 

@@ -1,5 +1,5 @@
 """The admin's screens for players, duels and the log. They read through the gate and write by services."""
 
-from duels.admin import log
+from duels.admin import log, suspicions
 
-__all__ = ["log"]
+__all__ = ["log", "suspicions"]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from duels.api import games, live, notifications, players, tables, tokens
+from duels.api import games, live, notifications, players, suspicions, tables, tokens
 
 urlpatterns = [
     # First, because it is most of the traffic and routes are tried in order.
@@ -33,4 +33,9 @@ urlpatterns = [
     path("me/subscriptions", notifications.Subscriptions.as_view()),
     path("me/subscriptions/<str:id>", notifications.Subscription.as_view()),
     path("duels/<str:id>/looking", notifications.Looking.as_view()),
+    path("duels/<str:id>/report", suspicions.ReportDuel.as_view()),
+    path("reports", suspicions.Reports.as_view()),
+    path("reports/<int:id>/dismiss", suspicions.DismissReport.as_view()),
+    path("suspicions", suspicions.Suspicions.as_view()),
+    path("suspicions/<int:id>/dismiss", suspicions.DismissSuspicion.as_view()),
 ]

@@ -2,6 +2,7 @@
 
 from duels import selectors as duel_selectors
 from duels.players.models import Player
+from duels.suspicions.selectors import reports_by
 from ledger.locks import reading
 from tournaments import models, shapes
 from tournaments.selectors import tournaments
@@ -22,6 +23,7 @@ def own_data(player: Player) -> shapes.OwnData:
             duels=[duel for duel, _ in played],
             games=[game for _, game in played if game],
             tournaments=[_played_in(id, player) for id in entered],
+            reports=reports_by(player),
         )
 
 

@@ -15,7 +15,7 @@ from duels.players import accounts, lockout, mentions, names
 from duels.players.models import Player
 from duels.rules import commands as duel_commands
 from duels.rules.refusals import Invalid, Refusal
-from duels.services import authority, players
+from duels.services import authority, players, reports
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
 from ledger.models import Event
@@ -51,6 +51,7 @@ def erase(*, player: Player, by: Player | None, reason: str = "") -> list[str]:
         kept = [*dict.fromkeys(_forget_in_reasons(op, player)), *_titles_with_name(player), OUT_OF_REACH]
         op.say(*kept)
         op.write(lambda: players.forget_names(player))
+        op.write(lambda: reports.forget(player))
         op.write(lambda: accounts.erase(player=player))
         op.write(Share.objects.filter(player=player).delete)
     return kept

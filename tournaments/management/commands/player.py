@@ -6,16 +6,16 @@ from msgspec.structs import asdict
 
 from duels import selectors, wording
 from duels.logbook.references import Reader
-from duels.management.base import DuelsCommand
 from duels.players import accounts, links, names
 from duels.players.models import ROLES, Player, Role
 from duels.services import credentials, players
 from ledger.management.base import table
 from tournaments.management.arguments import add_private_reason, add_reason
+from tournaments.management.suspects import SuspectsCommand
 from tournaments.services import moderation, roles
 
 
-class Command(DuelsCommand):
+class Command(SuspectsCommand):
     help = "Make and look after accounts."
     example = "player create ada --staff"
 
@@ -38,6 +38,7 @@ class Command(DuelsCommand):
         role.add_argument("role", choices=ROLES)
         add_private_reason(role)
         add_private_reason(self.on_one(self.erase))
+        self.add_suspects_verbs()
 
     def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
         parser = self.verb(handler, f"player {handler.__name__} ada {more}".rstrip())
