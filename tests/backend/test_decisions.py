@@ -16,6 +16,7 @@ from ledger.verify import verify
 from tests.api import PREFIX, Api
 from tests.compatibility import commands
 from tests.console.operator import writing_nothing
+from tests.duels.cheats import a_report, a_suspicion
 from tests.helpers import duelctl
 from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening, in_minutes
@@ -139,6 +140,13 @@ SAME = {
     "player ban": ("player ban", "POST /players/bob/ban", WHY, "Ban a player"),
     "player unban": ("player unban", "POST /players/out/unban", {}, "Lift a ban"),
     "player erase": ("player erase", "POST /players/out/erase", {}, "Erase a player"),
+    "suspicion dismiss": (
+        "player dismiss",
+        "POST /suspicions/{suspicion}/dismiss",
+        WHY,
+        "Dismiss a suspicion",
+    ),
+    "report dismiss": ("player dismiss-report", "POST /reports/{report}/dismiss", {}, "Dismiss a report"),
     "webhook add": ("webhook add", "POST /webhooks", {"url": NOWHERE}, "Add a webhook"),
     "webhook test": ("webhook test", "POST /webhooks/{hook}/test", {}, "Test a webhook"),
     "webhook send-again": (
@@ -158,7 +166,7 @@ SAME = {
     "chat test": ("chat test", "POST /chats/{chat}/test", {}, "Test a chat"),
     "chat remove": ("chat remove", "DELETE /chats/{chat}", None, "Remove a chat"),
 }
-ONLY_READ = {"list", "show", "export", "next", "standings", "verify", "deliveries"}
+ONLY_READ = {"list", "show", "export", "next", "standings", "verify", "deliveries", "suspects", "reports"}
 
 
 @pytest.fixture
@@ -182,6 +190,8 @@ def ids(clock, olga, orla, ada, bob, eve, settings):
         "daily": olga.post("/schedules", DAILY)["id"],
         "resting": olga.post(f"/schedules/{olga.post('/schedules', DAILY)['id']}/pause")["id"],
         "outage": olga.post("/outages", WHY | {"since": since, "until": until})["id"],
+        "suspicion": a_suspicion(ada, bob),
+        "report": a_report(eve, cup.duel_of("ada")),
         "hook": hook,
         "gone": gone,
         "delivery": olga.post(f"/webhooks/{hook}/test")["id"],

@@ -12,6 +12,7 @@ from duels.services import bots as bot_turns
 from duels.services import credentials, games, players, tables
 from ledger.models import Event
 from tests.api import Api
+from tests.duels.cheats import a_suspicion
 from tests.outbox.receivers import Device
 from tests.server import PASSWORD
 from tests.tournaments.evening import Evening, freeze, wait, work
@@ -57,6 +58,7 @@ class History:
         self.seasons()
         self.messages()
         self.identities()
+        self.suspicions()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -220,6 +222,10 @@ class History:
         tokens.issue(player, name="A bot", scope="play", expires_at=timezone.now() + timedelta(days=9))
         with override_settings(OIDC={"issuer": "https://id.example.org"}):
             provider.link(player=player, subject="123")
+
+    def suspicions(self):
+        self.dan.post(f"/duels/{self.ada.beat(self.bob)}/report", {"text": "Bob left at once."})
+        self.olga.post(f"/suspicions/{a_suspicion(self.ada, self.bob)}/dismiss")
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

@@ -42,6 +42,10 @@ LEFT_OUT = {
     "players.KeptAnswer": "What it answers may be lost in the restore.",
     "players.Notice": "A restored site sends nothing old.",
     "sessions.Session": "People sign in again.",
+    **dict.fromkeys(
+        ("suspicions.Bookmark", "suspicions.Observation", "suspicions.Suspicion"),
+        "The duels are examined again.",
+    ),
 }
 
 

@@ -17,6 +17,7 @@ from ledger.outbox.models import Delivery, Webhook
 from ledger.verify import verify
 from tests.api import Api
 from tests.console.operator import about, text_of, writing_nothing
+from tests.duels.cheats import a_report, a_suspicion
 from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening, freeze, wait, work
 from tests.tournaments.rules.hall import KNOCKOUT, SWISS
@@ -553,6 +554,21 @@ def send_chat_a_test(olga, clock):
 def remove_chat(olga, clock):
     says = ["The Discord chat is no longer told of every tournament, and its URL is forgotten."]
     return Case(f"tournaments/chat/{a_chat().id}/decide/remove", {}, says, lambda: not Chat.objects.exists())
+
+
+@case
+def dismiss_suspicion(olga, clock):
+    url = f"suspicions/suspicion/{a_suspicion(Api.of('ann'), Api.of('cy'))}/decide/dismiss"
+    says = ["This suspicion is dismissed: cy may be losing to ann on purpose."]
+    return Case(url, {}, says, lambda: olga.all("/suspicions") == [])
+
+
+@case
+def dismiss_report(olga, clock):
+    ann = Api.of("ann")
+    url = f"suspicions/report/{a_report(ann, ann.beat(Api.of('cy')))}/decide/dismiss"
+    says = ["ann's report of ann v cy is dismissed, and its text is removed."]
+    return Case(url, {}, says, lambda: olga.all("/reports") == [])
 
 
 def busy_site(olga):

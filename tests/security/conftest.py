@@ -10,6 +10,7 @@ from duels.models import Outage
 from duels.players import accounts, push
 from ledger.outbox import destinations
 from tests.api import Api
+from tests.duels.cheats import a_report, a_suspicion
 from tests.helpers import duelctl
 from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening
@@ -44,6 +45,8 @@ def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
         "webhook": webhook,
         "delivery": olga.post(f"/webhooks/{webhook}/test")["id"],
         "chat": duelctl("chat", "add", NOWHERE.replace("http", "json"), "--json")["id"],
+        "suspicion": a_suspicion(ada, bob),
+        "report": a_report(eve, duel),
         "player": ada.player.pk,
         "link": urlsplit(accounts.password_link(*accounts.create_players(usernames=["newcomer"]))).path[1:],
     }
