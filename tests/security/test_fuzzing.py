@@ -60,6 +60,8 @@ def real(ids, olga, bob):
         "chats": [ids["chat"]],
         "matches": [ids["match"]],
         "outages": [ids["outage"]],
+        "suspicions": [ids["suspicion"]],
+        "reports": [ids["report"]],
         "me": [olga.post("/me/tokens")["id"]],
         "username": ["olga", "ada", "house"],
     }
