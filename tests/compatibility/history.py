@@ -14,6 +14,7 @@ from duels.services import credentials, games, players, reserved_names, tables
 from duels.services.signing import replace_key
 from ledger.models import Event, Restore
 from tests.api import Api
+from tests.duels.cheats import a_suspicion
 from tests.duels.quick import beat
 from tests.outbox.receivers import Device
 from tests.server import PASSWORD
@@ -62,6 +63,7 @@ class History:
         self.identities()
         self.receipts()
         self.refund()
+        self.suspicions()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -240,6 +242,10 @@ class History:
         cheat = Api.of("mallory")
         beat(cheat, self.dan)
         moderation.ban(player=cheat.player, refund=True, **self.by)
+
+    def suspicions(self):
+        self.dan.post(f"/duels/{self.ada.beat(self.bob)}/report", {"text": "Bob left at once."})
+        self.olga.post(f"/suspicions/{a_suspicion(self.ada, self.bob)}/dismiss")
 
     def unfinished(self):
         timetable = {"name": "Daily", "cron": "0 12 * * *", "timezone": "Europe/Rome", "opens_minutes": 1_440}

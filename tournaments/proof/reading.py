@@ -19,7 +19,7 @@ from ledger.chain import Record, canonical
 from tournaments.proof import lines
 
 GIB, MIB = 2**30, 2**20
-MAX_BYTES = 64 * GIB  # a Swiss of 50,000 players takes about 30
+MAX_BYTES = 64 * GIB  # a Swiss of 50,000 players takes about 22
 MAX_LINE = 32 * MIB  # their closing table takes about 10
 MAX_TOURNAMENT_BYTES = 2 * GIB
 MAX_DUEL_BYTES = 16 * MIB

@@ -15,7 +15,7 @@ from duels.players import accounts, lockout, mentions, names
 from duels.players.models import Player
 from duels.rules import commands as duel_commands
 from duels.rules.refusals import Invalid, Refusal
-from duels.services import authority, players, refunds
+from duels.services import authority, players, refunds, reports
 from duels.services.operated import OperatedDuel
 from duels.services.operations import Operation, operation
 from duels.shapes import Refund
@@ -77,6 +77,7 @@ def erase(*, player: Player, by: Player | None, reason: str = "", take_away: boo
             players.take_name_away(op, player)
         op.say(*kept)
         op.write(lambda: players.forget_names(player))
+        op.write(lambda: reports.forget(player))
         op.write(lambda: accounts.erase(player=player))
         op.write(Share.objects.filter(player=player).delete)
     return kept

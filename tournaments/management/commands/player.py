@@ -9,16 +9,16 @@ from rich.table import Table
 from duels import selectors, wording
 from duels.logbook import references
 from duels.logbook.references import Reader
-from duels.management.base import DuelsCommand
 from duels.players import accounts, links, names
 from duels.players.models import ROLES, Player, Role
 from duels.services import credentials, operations, players
 from ledger.management.base import table
 from tournaments.management.arguments import add_private_reason, add_reason
+from tournaments.management.suspects import SuspectsCommand
 from tournaments.services import moderation, roles
 
 
-class Command(DuelsCommand):
+class Command(SuspectsCommand):
     help = "Make and look after accounts."
     example = "player create ada --staff"
 
@@ -49,6 +49,7 @@ class Command(DuelsCommand):
             parser.add_argument(
                 "--take-away", action="store_true", help="for abuse: no account can get the old name again"
             )
+        self.add_suspects_verbs()
 
     def on_one(self, handler: Callable[..., None], more: str = "", metavar: str = "NAME") -> CommandParser:
         parser = self.verb(handler, f"player {handler.__name__} ada {more}".rstrip())
