@@ -112,7 +112,9 @@ def assert_refused(file, saying):
     before = everything()
     with pytest.raises(CommandError, match=f"Nothing was restored.*{saying}"):
         duelctl("restore", file)
-    assert everything() == before
+    after = everything()
+    assert after["ledger.Restore"].pop()["restored_at"] == timezone.now()
+    assert after == before
 
 
 def test_every_model_is_backed_up_or_rebuilt_or_left_out_on_purpose():

@@ -96,14 +96,15 @@ def test_a_session_may_do_in_the_api_what_a_token_may(caller, role):
 
 @pytest.mark.parametrize("role", ROLES)
 def test_no_route_tells_others_of_the_first_game_or_anyone_of_the_seed(caller, ids, ada, role):
-    asking, seed = caller(role), Seed.objects.get(duel=ids["duel"]).secret
+    asking, seeds = caller(role), dict(Seed.objects.values_list("secret", "duel"))
+    assert {ids["duel"], ids["unanswered"], ids["open"]} <= set(seeds.values())
 
     def read_everything():
         seen = {}
         for case in (case for case in CASES if case.method == "GET"):
             response = asking.send(case)
-            text = f"{response.status_code} {response.headers} {response.text}"
-            assert seed not in text, case.path
+            text = f"{response.status_code} {response.headers} {response.getvalue().decode()}"
+            assert not any(seed in text for seed in seeds), case.path
             seen[case.path] = re.sub(r'"[A-Za-z0-9]{64}"', "", text)  # CSRF tokens
         return seen
 

@@ -207,6 +207,19 @@ def test_it_prints_the_result_and_every_decision(olga, tmp_path):
     assert [line["player"] for line in data["standings"]] == [line["player"] for line in cup.all("standings")]
 
 
+def test_an_arena_duel_that_was_voided_before_it_became_a_match_is_listed(olga, clock):
+    arena = Arena(olga, 2, FIRST_STAGES["arena"])
+    duel = arena.offer("p1")
+    arena.play("p2")
+    rulings.void_duel(duel_id=duel, by=None, reason="Shared a phone")
+    wait(clock, 1_000)
+    proved = prove(proof_of(arena.id))
+    assert proved.tournament.status == "finished"
+    assert [(made.what, made.reason) for made in proved.decisions] == [
+        (f"Duel {duel} was voided.", "Shared a phone")
+    ]
+
+
 def test_a_name_in_the_file_cannot_write_to_the_terminal(saved):
     saved.write_text(saved.read_text().replace('"p1"', '"p1\\u001b[2J\\nChampion: eve"'))
     assert "Champion: p1?[2J?Champion: eve (player" in duelctl("tournament", "verify", saved)

@@ -17,6 +17,7 @@ from tournaments.proof.decisions import Decision
 from tournaments.proof.reading import ProofFile
 from tournaments.rules.audit import audit, deciding
 from tournaments.rules.audit.outcomes import Outcome
+from tournaments.rules.events import DuelStruck
 from tournaments.rules.tournament import Tournament
 from tournaments.storage.audit import outcome_in
 
@@ -49,12 +50,13 @@ def prove(file: ProofFile, keys: receipts.Keys = (), kept: Sequence[Mark] = ()) 
 
     outcomes: dict[str, Outcome] = {}
     made: list[Decision] = []
+    struck = {event.duel for event in history if isinstance(event, DuelStruck)}
     for records in streams:
         if records[0].stream in outcomes:
             raise file.damaged(f"it has duel {records[0].stream} twice")
         outcomes[records[0].stream] = _prove_duel(records, last.stream)
         _require_kept(kept, records)
-        made += decisions.in_duel(records)
+        made += decisions.in_duel(records, struck)
         events += len(records)
     for mark in kept:
         if mark.stream != last.stream and mark.stream not in outcomes:

@@ -1,6 +1,6 @@
 """What people decided in a tournament, and what the server only claims. The rules allow it, but no more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from datetime import datetime
 
 from msgspec import Struct
@@ -39,9 +39,10 @@ def in_tournament(history: Sequence[e.Event], times: Sequence[datetime]) -> Iter
             yield _decision(created.tournament, version, at, what, event)
 
 
-def in_duel(records: Sequence[Record]) -> Iterator[Decision]:
+def in_duel(records: Sequence[Record], struck: Set[str]) -> Iterator[Decision]:
+    """The void of a duel that is `struck` is told by its tournament."""
     for stream, version, type, at, data, _ in records:
-        if type in _IN_DUELS:
+        if type in _IN_DUELS or (type == "duel_voided" and stream not in struck):
             event = DUELS.codec.decode(type, data)
             yield _decision(stream, version, datetime.fromisoformat(at), _of_duel(stream, event), event)
 
@@ -104,6 +105,8 @@ def _of_duel(duel: str, event: duel_events.Event) -> str:
             return f"The start window of duel {duel} was extended by {event.seconds:,} seconds."
         case duel_events.GameExtended():
             return f"The game of {who(event.player)} in duel {duel} got {event.seconds:,} more seconds."
+        case duel_events.DuelVoided():
+            return f"Duel {duel} was voided."
         case duel_events.CredentialsIssued():
             return f"{who(event.player)} got a password link or a token during duel {duel}."
     assert isinstance(event, duel_events.TimeGivenBack)

@@ -49,9 +49,10 @@ def first_ignored(
     assigned = {event.duel for event in history if isinstance(event, e.DuelAssigned)}
     is_cleared = any(isinstance(event, e.ArenaCleared) for event in history)
     for duel, outcome in outcomes.items():
-        is_due = (
-            is_cleared and len(outcome.players) == 2 if outcome.in_arena else outcome.opened_at < times[-1]
-        )
+        if outcome.in_arena:  # where a duel can be voided before it has become a match
+            is_due = is_cleared and not _is_void(outcome)
+        else:
+            is_due = outcome.opened_at < times[-1]
         if is_due and duel not in assigned:
             return len(history), f"Duel {duel!r} was played for it, but no match has that duel."
     return None
