@@ -53,11 +53,13 @@ def mark_of(receipt: Receipt) -> Mark:
     return msgspec.json.decode(receipt.message, type=Mark)
 
 
-def require_signed(receipt: Receipt, keys: Keys) -> None:
-    for key in keys:
+def signer(receipt: Receipt, keys: Keys) -> int | None:
+    """Which of the keys signed it, if any."""
+    for index, key in enumerate(keys):
         with suppress(InvalidSignature, ValueError):
-            return key.verify(base64.b64decode(receipt.signature, validate=True), receipt.message.encode())
-    raise Fault(mark_of(receipt).stream, None, "The receipt was not signed with that key.")
+            key.verify(base64.b64decode(receipt.signature, validate=True), receipt.message.encode())
+            return index
+    return None
 
 
 def require_kept(mark: Mark, records: Sequence[Record]) -> None:

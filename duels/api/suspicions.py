@@ -29,7 +29,7 @@ class ReportDuel(Endpoint):
     )
     def post(self, request: Request, id: str) -> Response:
         row, is_new = reports.report(duel_id=id, player=self.player, **read_body(request, NewReport))
-        return Response(shapes.Reported(row.duel, row.at), 201 if is_new else 200)
+        return Response(shapes.Reported(row.duel, row.at, is_new), 201 if is_new else 200)
 
 
 class Suspicions(ForOperators):

@@ -26,8 +26,13 @@ def digest(name: str) -> str:
 
 
 def are_alike(one: str, other: str) -> bool:
-    pairs = zip(_outline(one), _outline(other), strict=True)
+    pairs = zip(_outline(_as_read(one)), _outline(_as_read(other)), strict=True)
     return key(one) == key(other) and not any({a, b} == {"i", "l"} for a, b in pairs)
+
+
+def _as_read(name: str) -> str:
+    """Among capitals, a small L reads as a capital i."""
+    return name.replace("l", STROKE) if name.replace("l", "").isupper() else name
 
 
 def _outline(name: str) -> str:

@@ -55,7 +55,7 @@ def _foresight(account: PlayerId, history: Sequence[Conduct]) -> Iterator[Findin
         f"Played by one fixed strategy, the cards win {sum(big)} of their {len(big)} big bets, "
         f"and {sum(small)} of their {len(small)} small ones. "
         f"For an honest player it is about {foresight.WIN_CHANCE:.0%} of each. "
-        f"Luck begins such a run in at most 1 game in {foresight.ODDS:,}."
+        f"By luck, an honest player starts such a run at most once in {foresight.ODDS:,} games."
     )
     yield Finding("foresight", account, run.weight, evidence, [conduct.duel for conduct in games])
 
@@ -76,7 +76,7 @@ def _feeding(favour: _Favour) -> Finding:
     evidence = (
         f"Of {favour.occasions} quick or tournament duels between the two, {len(favour.duels)} were lost "
         "after leaving, letting the clock run out, or drawing to a hard 17 or more. "
-        f"In the same period the loser lost {favour.for_others} in that way to all other players."
+        f"Duels that the same account lost like this to anyone else: {favour.for_others}."
     )
     return Finding("feeding", favour.opponent, len(favour.duels), evidence, favour.duels)
 

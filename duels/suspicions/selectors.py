@@ -13,7 +13,7 @@ from duels.suspicions.models import Bookmark, Report, Suspicion
 _CHARGES = {
     "foresight": "{player} may be told the first game's cards.",
     "feeding": "{account} may be losing to {player} on purpose.",
-    "sparing": "{account} may be leaving seats to spare {player} rated losses.",
+    "sparing": "{account} may be taking seats and never starting, to spare {player} rated losses.",
 }
 
 

@@ -26,5 +26,8 @@ class Report(Struct):
 
 
 class Reported(Struct):
+    """Unless it `is_new`, the player's earlier report stands as it was."""
+
     duel: str
     at: Time
+    is_new: bool

@@ -17,6 +17,7 @@ from tests.api import PREFIX, Api
 from tests.compatibility import commands
 from tests.console.operator import writing_nothing
 from tests.duels.cheats import a_report, a_suspicion
+from tests.duels.quick import beat
 from tests.helpers import duelctl
 from tests.security.routes import NOWHERE
 from tests.tournaments.evening import Evening, in_minutes
@@ -138,6 +139,7 @@ SAME = {
     "player rename": ("player rename", "POST /players/bob/rename", {"username": "rob"}, "Rename a player"),
     "player role": ("player role", "POST /players/bob/role", {"role": "organiser"}, "Change a role"),
     "player ban": ("player ban", "POST /players/bob/ban", WHY, "Ban a player"),
+    "player refund": ("player ban", "POST /players/out/ban", WHY | {"refund": True}, "Ban and refund"),
     "player unban": ("player unban", "POST /players/out/unban", {}, "Lift a ban"),
     "player erase": ("player erase", "POST /players/out/erase", {}, "Erase a player"),
     "reservedname add": ("name reserve", "POST /reserved-names", {"usernames": ["nina"]}, "Reserve names"),
@@ -183,7 +185,8 @@ def ids(clock, olga, orla, ada, bob, eve, settings):
     olga.post(f"{cup.path}/withdraw", {"player": "eve"})
     olga.post(f"{cup.path}/organisers", {"player": "orla"})
     olga.post(f"{paused.path}/pause")
-    olga.post(f"/players/{Api.of('out').name}/ban")
+    beat(Api.of("out"), eve)
+    olga.post("/players/out/ban")
     olga.post("/reserved-names", {"usernames": ["treasurer"]})
     hook, gone = (olga.post("/webhooks", {"url": NOWHERE})["id"] for _ in range(2))
     Webhook.objects.filter(id=gone).update(enabled=False)

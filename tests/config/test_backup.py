@@ -112,9 +112,7 @@ def assert_refused(file, saying):
     before = everything()
     with pytest.raises(CommandError, match=f"Nothing was restored.*{saying}"):
         duelctl("restore", file)
-    after = everything()
-    assert after["ledger.Restore"].pop()["restored_at"] == timezone.now()
-    assert after == before
+    assert everything() == before
 
 
 def test_every_model_is_backed_up_or_rebuilt_or_left_out_on_purpose():
@@ -155,7 +153,9 @@ def test_a_site_at_rest_comes_back_row_for_row(db, clock, file, settings, monkey
     restore = LogEntry.objects.latest("id")
     assert restore.title == "Restore a backup"
     restore.delete()
-    assert everything() == before
+    after = everything()
+    assert after["ledger.Restore"].pop()["restored_at"] == timezone.now()
+    assert after == before
 
 
 def test_tokens_and_passwords_still_work_and_new_accounts_get_new_ids(ada, anyone, file):

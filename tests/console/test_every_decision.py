@@ -410,8 +410,8 @@ def refund_after_a_ban(olga, clock):
     cup.win("p1")
     accounts.set_active(player=cup["p1"].player, active=False)
     return Case(
-        of_player(cup["p1"], "ban"),
-        {"refund": "on"},
+        of_player(cup["p1"], "refund"),
+        {},
         ["p2 gets back the 13.1 rating points lost in p1 v p2.", "p1 played in Cup, whose results stand."],
         lambda: cup["p2"].get("/me")["rating"] == 1_500,
     )

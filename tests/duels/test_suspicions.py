@@ -272,7 +272,7 @@ def test_an_organiser_is_not_told(client, ada, bob):
 def test_a_report_is_made_once_and_stays_text(client, olga, ada, bob):
     duel, text = ada.beat(bob), f"<script>alert(1)</script> [player {olga.player.pk}] [red]"
     first = bob.post(f"/duels/{duel}/report", {"text": text}, expect=201)
-    assert bob.post(f"/duels/{duel}/report", {"text": "Again"}, expect=200) == first
+    assert bob.post(f"/duels/{duel}/report", {"text": "Again"}, expect=200) == first | {"is_new": False}
     assert [(it["duel"], it["reporter"], it["text"]) for it in olga.all("/reports")] == [(duel, "bob", text)]
     assert bob.get("/me/data")["reports"] == olga.all("/reports")
     assert text in duelctl("player", "reports")

@@ -82,11 +82,13 @@ def test_a_kept_receipt_shows_a_rewrite_that_obeys_the_rules(olga, save):
     assert text.count("It agrees with the signed receipt") == 2
     assert "A signature covers players' ids, never their names." in text
 
+    earlier = save("earlier.jsonl", proof_of(cup.id))
     tampering.edit(tampering.first_of(cup.id, "player_entered"), by=None)
     rewritten = save("cup.jsonl", proof_of(cup.id))
     assert duelctl("tournament", "verify", rewritten, *key, "--json")["signed"]
-    with pytest.raises(CommandError, match="history up to here was rewritten"):
-        duelctl("tournament", "verify", rewritten, *key, *receipts)
+    for evidence in (receipts, ["--receipt", earlier]):
+        with pytest.raises(CommandError, match="history up to here was rewritten"):
+            duelctl("tournament", "verify", rewritten, *key, *evidence)
 
 
 def test_a_forger_without_the_key_cannot_sign(olga, save):
@@ -134,8 +136,12 @@ def test_a_replaced_key_signs_no_more_but_its_receipts_still_hold(olga, save):
     assert SigningKey.objects.get(public=old).secret == ""
     assert duelctl("log", "Replace the signing key", "--json")
     checking = ("tournament", "verify", save("cup.jsonl", proof_of(cup.id)))
-    assert "It agrees" in duelctl(*checking, "--key", save("site.json", olga.get("/site")), "--receipt", kept)
-    with pytest.raises(CommandError, match="not signed with that key"):
+    text = duelctl(*checking, "--key", save("site.json", olga.get("/site")), "--receipt", kept)
+    assert "It agrees" in text
+    assert re.findall(r"Warning: (\S+) was signed with a key that the site has replaced", text) == [
+        "kept.json"
+    ]
+    with pytest.raises(CommandError, match=r"cup\.jsonl was not signed with that key.*replaced its key"):
         duelctl(*checking, "--key", save("old.pem", old))
 
 

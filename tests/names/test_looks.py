@@ -50,3 +50,9 @@ def test_plain_names_follow_the_table_without_loading_it():
 def test_keys_and_digests_stay_as_they_are_stored():
     assert [looks.key(name) for name in ("Mimi_10", "Иван", "Søren")] == ["rnlrnl_lo", "ᴎbah", "so\u0337ren"]
     assert looks.digest("Rude") == "1a88367105ff0f2e007a734e97d99e7b82b78fb876fb54148d96a56514b3c9a3"
+
+
+def test_among_capitals_a_small_l_passes_for_an_i():
+    assert looks.are_alike("ADMlN", "admin")
+    assert looks.are_alike("dina", "DlNA")
+    assert not looks.are_alike("dina", "Dlna")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from duels.logbook.models import LogEntry
 from duels.models import Outage
 from duels.players import accounts, push, reserved
+from ledger import signing
 from ledger.outbox import destinations
 from tests.api import Api
 from tests.duels.cheats import a_report, a_suspicion
@@ -23,7 +24,7 @@ def ids(clock, ada, bob, eve, olga, tmp_path, settings, monkeypatch):
     settings.SENDS_MAIL = settings.WEBHOOKS_PRIVATE = True
     monkeypatch.setattr(destinations, "resolve", lambda host: ["127.0.0.1"])
     webhook = olga.post("/webhooks", {"url": NOWHERE})["id"]
-    push.private_key()  # or each request would make another, since each is undone
+    push.private_key(), signing.key()  # or each request would make others, since each is undone
     cup = Evening(olga, [ada, bob])
     ada.start(duel := cup.duel_of("ada"))
     arena = Evening(olga, [ada, bob], {"format": "arena", "duration_seconds": 3_600})

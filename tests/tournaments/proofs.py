@@ -11,9 +11,9 @@ def proof_of(tournament_id):
     return b"".join(writing.chunks(tournament_id)).decode()
 
 
-def prove(text, *keys_and_receipts):
+def prove(text):
     file = reading.ProofFile(io.StringIO(text), "cup.jsonl", lambda characters: None)
-    return checking.prove(file, *keys_and_receipts)
+    return checking.prove(file)
 
 
 def parsed(text):

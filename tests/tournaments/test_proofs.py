@@ -285,7 +285,8 @@ def test_the_page_offers_the_file_once_the_tournament_is_finished(olga):
     link = f'href="/api/v1{cup.path}/proof"'
     assert link not in Client().get(cup.path).text
     cup.play_out()
-    assert link in Client().get(cup.path).text
+    assert link in (page := Client().get(cup.path).text)
+    assert f"The champion, p1, is player {cup['p1'].player.pk}." in page
 
 
 @pytest.mark.server

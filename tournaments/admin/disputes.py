@@ -66,19 +66,28 @@ class Ban(DecisionForm):
         required=False, help_text="Give their opponents back the rating that they lost to this player."
     )
 
-    def prepare(self) -> None:
-        self.fields["refund"].initial = not self.subject.is_active  # nothing else is left to do
-
     @classmethod
     def obstacle(cls, subject: Player, operator: Player) -> str | None:
         if subject == operator:
             return OWN_ACCOUNT
-        if subject.is_active or selectors.losses_to(subject.pk):
-            return None
-        return f"{subject} already cannot sign in."
+        return None if subject.is_active else f"{subject} already cannot sign in."
 
     def carry_out(self) -> None:
         moderation.ban(player=self.subject, refund=self.cleaned_data["refund"], **self.signed)
+
+
+class Refund(DecisionForm):
+    slug, title, reason_is = "refund", "Refund their opponents", "public_if_given"
+    about = "Each gets back the rating that they lost to this player."
+
+    @classmethod
+    def obstacle(cls, subject: Player, operator: Player) -> str | None:
+        if subject.is_active:
+            return f"{subject} is not banned. A ban can refund too."
+        return None if selectors.losses_to(subject.pk) else "Nobody has a loss to this player left to refund."
+
+    def carry_out(self) -> None:
+        moderation.ban(player=self.subject, refund=True, **self.signed)
 
 
 class Erase(AccountDecision):
@@ -112,4 +121,4 @@ class DuelAdmin(DuelScreens):
 
 @admin.register(Player)
 class PlayerAdmin(PlayerScreens):
-    decisions = [*PlayerScreens.decisions, SetRole, Ban, Erase]
+    decisions = [*PlayerScreens.decisions, SetRole, Ban, Refund, Erase]

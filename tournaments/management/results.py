@@ -43,15 +43,15 @@ class ResultsCommand(DuelsCommand):
         It deals every duel again, and decides the tournament again. Then it prints the result and every
         operator's decision, or names the first event that the rules would not have produced.
         """
-        keys = proofs.keys_in(key)
-        kept = proofs.marks_in(receipt, keys)
-        with (
-            self.progress("Verifying", file.stat().st_size) as advance,
-            reading.opened(file, advance) as proof,
-        ):
-            proved = checking.prove(proof, keys, kept)
-        told = telling.as_text(proved, is_signed=bool(keys))
-        self.show(telling.as_json(proved, is_signed=bool(keys)), "\n".join([*proofs.agreeing(kept), *told]))
+        signatures, size = proofs.Signatures(key, receipt), file.stat().st_size
+        with self.progress("Verifying", size) as advance, reading.opened(file, advance) as proof:
+            if key:
+                signatures.require_signed(proof.header.receipt, file)
+            proved = checking.prove(proof, signatures.kept)
+        self.show(
+            telling.as_json(proved, is_signed=bool(key)) | {"warnings": signatures.warnings},
+            "\n".join([*signatures.remarks(), *telling.as_text(proved, is_signed=bool(key))]),
+        )
 
     def write_file(self, chunks: Iterable[bytes], format: str, output: Path | None, what: str = "") -> None:
         if not output:

@@ -106,6 +106,7 @@ def _read(id: str, version: int, query: QueryDict, reader: Player | None) -> dic
         view = layout.View(t, query, room, player.pk if player else None, reader.pk if reader else None)
         return {
             "t": shown,
+            "champion_id": t.champion,
             "formats": formats(shown),
             "why_cancelled": why_cancelled(shown),
             "disqualified_winner": selectors.disqualified_winner(t),

@@ -35,11 +35,9 @@ class Proved(Struct):
     restored_at: list[datetime]
 
 
-def prove(file: ProofFile, keys: receipts.Keys = (), kept: Sequence[Mark] = ()) -> Proved:
+def prove(file: ProofFile, kept: Sequence[Mark] = ()) -> Proved:
     """Raises a Refusal for a file that is no proof, and a Fault for one that is not sound."""
     last, streams = receipts.mark_of(file.header.receipt), file.streams()
-    if keys:
-        receipts.require_signed(file.header.receipt, keys)
     records = next(streams, [])
     if not records or records[0].stream != last.stream:
         raise file.damaged("it does not begin with the tournament's events")

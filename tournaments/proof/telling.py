@@ -61,6 +61,7 @@ def _lines(proved: Proved, *, is_signed: bool) -> Iterator[str]:
     yield ""
     if t.status == "finished":
         yield f"Champion: {who(t.champion) if t.champion else 'nobody'}"
+        yield "Only the players' numbers are proved. The tournament's page gives the champion's, to compare."
     else:
         yield f"It is {t.status}, and has no champion."
     yield from (
@@ -76,7 +77,10 @@ def _lines(proved: Proved, *, is_signed: bool) -> Iterator[str]:
     yield ""
     yield f"Last hash, of event {proved.last.version:,}: {proved.last.hash}"
     yield from [SIGNED] if is_signed else []
-    yield from (f"The site was restored from a backup on {wording.when(at)}." for at in proved.restored_at)
+    yield from (
+        f"The file says that the site was restored from a backup on {wording.when(at)}."
+        for at in proved.restored_at
+    )
     yield "Not checked:"
     yield from (f"  {what}" for what in _unchecked(proved, is_signed=is_signed))
 
@@ -86,6 +90,7 @@ def _unchecked(proved: Proved, *, is_signed: bool) -> Iterator[str]:
     if not is_signed:
         yield "That the file comes from the site. To check its signature, give the site's key with --key."
     yield "The names: hashes and signatures cover only players' ids."
+    yield "Whether the site was restored from a backup: GET /api/v1/site lists each time."
     if not t.algorithms:
         yield "The draw, and the hashes of the duels. Release 0.1.0 made it, and recorded neither."
         if proved.decided_again < proved.last.version:

@@ -10,9 +10,11 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   send.disabled = true;
   try {
-    await post(`/duels/${$("#room").dataset.duel}/report`, { text: form.elements.text.value });
+    const { is_new: isNew } = await post(`/duels/${$("#room").dataset.duel}/report`, { text: form.elements.text.value });
     form.hidden = true;
-    $("#reported").textContent = gettext("Thank you. The operators have your report.");
+    $("#reported").textContent = isNew
+      ? gettext("Thank you. The operators have your report.")
+      : gettext("You have already reported this duel, so this report was not sent.");
   } catch (problem) {
     showProblem(problem);
     send.disabled = false;

@@ -44,11 +44,11 @@ class Command(DuelsCommand):
         """
         if key and not receipt:
             raise CommandError("A duel's ledger holds no signature. Give its receipt too, with --receipt.")
-        kept = proofs.marks_in(receipt, proofs.keys_in(key))
+        signatures = proofs.Signatures(key, receipt)
         text = files.decode(files.read(file, proof.MAX_BYTES), file.name).text
-        proved = proof.prove(text, file.name, kept)
+        proved = proof.prove(text, file.name, signatures.kept)
         data = {"ok": True, **asdict(proved.duel), "events": proved.events, "hash": proved.hash}
-        self.show(data, *proof.as_text(proved), *proofs.agreeing(kept))
+        self.show(data | {"warnings": signatures.warnings}, *proof.as_text(proved), *signatures.remarks())
 
     def void(self, *, id: str, reason: str, cascade: bool, **_: Any) -> None:
         """Make it count for nothing. Its rating change is reversed, and its match gets a fresh duel."""

@@ -49,10 +49,8 @@ def first_ignored(
     assigned = {event.duel for event in history if isinstance(event, e.DuelAssigned)}
     is_cleared = any(isinstance(event, e.ArenaCleared) for event in history)
     for duel, outcome in outcomes.items():
-        if outcome.in_arena:  # where a duel can be voided before it has become a match
-            is_due = is_cleared and not _is_void(outcome)
-        else:
-            is_due = outcome.opened_at < times[-1]
+        # In an arena, a duel can be voided before it has become a match.
+        is_due = is_cleared and not _is_void(outcome) if outcome.in_arena else outcome.opened_at < times[-1]
         if is_due and duel not in assigned:
             return len(history), f"Duel {duel!r} was played for it, but no match has that duel."
     return None
