@@ -44,6 +44,7 @@ class Duel(models.Model):
     opened_at = models.DateTimeField()
     due_at = models.DateTimeField(null=True)
     lacks_rating = models.BooleanField(db_default=False, help_text="Only ever set by a forged ledger.")
+    by_marked_bot = models.BooleanField(db_default=False, help_text="Set in quick match and arenas alone.")
 
     class Meta:
         indexes = [
@@ -59,7 +60,12 @@ class Duel(models.Model):
             models.Index(
                 name="duel_quick",
                 fields=["quick_priority", "opened_at"],
-                condition=Q(quick_priority__isnull=False),
+                condition=Q(quick_priority__isnull=False, by_marked_bot=False),
+            ),
+            models.Index(
+                name="duel_quick_bots",
+                fields=["quick_priority", "opened_at"],
+                condition=Q(quick_priority__isnull=False, by_marked_bot=True),
             ),
         ]
 
@@ -172,15 +178,17 @@ class Tally(models.Model):
     mu_change = models.BigIntegerField(default=0)
     sigma_change = models.BigIntegerField(default=0)
     opponents = models.IntegerField(default=0, help_text="How many different ones, in rated duels.")
+    is_marked_bot = models.BooleanField(db_default=False, help_text="The player's, for the indexes.")
 
     class Meta:
         indexes = [
-            models.Index(name="leaderboard", fields=["mu_change", "player"], condition=Q(rated_duels__gt=0)),
-            models.Index(
-                name="leaderboard_established",
-                fields=["mu_change", "player"],
-                condition=Q(opponents__gte=ESTABLISHED_OPPONENTS),
-            ),
+            models.Index(name=name, fields=["mu_change", "player"], condition=ranked & Q(is_marked_bot=bots))
+            for name, ranked, bots in (
+                ("leaderboard", Q(rated_duels__gt=0), False),
+                ("leaderboard_established", Q(opponents__gte=ESTABLISHED_OPPONENTS), False),
+                ("leaderboard_bots", Q(rated_duels__gt=0), True),
+                ("leaderboard_established_bots", Q(opponents__gte=ESTABLISHED_OPPONENTS), True),
+            )
         ]
 
     def __str__(self) -> str:

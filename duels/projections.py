@@ -26,6 +26,7 @@ def _duel_rows(duel: Duel) -> Iterator[Row]:
         "opened_at": duel.opened_at,
         "due_at": duel.due_at,
         "lacks_rating": rater.lacks_rating(duel),
+        "by_marked_bot": duel.by_marked_bot,
     }
 
 

@@ -86,7 +86,7 @@ def profile(player: Player) -> shapes.Profile:
     return shapes.Profile(
         id=str(player.pk),
         username=player.username,
-        bot=player.is_bot,
+        bot=player.is_any_bot,
         rating=ratings.points(tally.mu_change),
         provisional=tally.rated_duels < models.PROVISIONAL_DUELS,
         rated_duels=tally.rated_duels,
@@ -106,6 +106,7 @@ def account(player: Player) -> shapes.Account:
         role=player.role,
         external_id=player.identity.external_id if hasattr(player, "identity") else None,
         joined_at=player.joined_at,
+        bot=player.is_any_bot,
     )
 
 
@@ -142,10 +143,12 @@ def rating(player: int) -> int:
     )
 
 
-def leaderboard(*, established: bool = False) -> QuerySet[models.Tally]:
-    """With `established`, only those who have met several opponents."""
+def leaderboard(*, established: bool = False, bots: bool = False) -> QuerySet[models.Tally]:
+    """Of the people or of the marked bots. With `established`, only those who have met several opponents."""
     ranked = Q(opponents__gte=models.ESTABLISHED_OPPONENTS) if established else Q(rated_duels__gt=0)
-    return models.Tally.objects.filter(ranked, player__is_active=True).select_related("player")
+    return models.Tally.objects.filter(ranked, is_marked_bot=bots, player__is_active=True).select_related(
+        "player"
+    )
 
 
 def losses_to(player: int) -> list[tuple[str, int]]:
@@ -222,7 +225,7 @@ def invitations(player: int) -> list[str]:
 
 
 def bots_turns() -> QuerySet[models.Seat]:
-    """The seats in which a bot is playing, or could start now."""
+    """The seats in which one of the server's bots is playing, or could start now."""
     return models.Seat.objects.filter(
         player__in=Player.objects.filter(is_bot=True), over_at=None, to_play=True
     )

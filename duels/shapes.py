@@ -31,7 +31,7 @@ class Profile(Struct):
     """`id` outlasts a rename, and is the one in ledgers. A rating is `provisional` for 10 rated duels.
 
     `deviation` is the rating's uncertainty, as a standard deviation. `opponents` counts the different
-    players met in rated duels.
+    players met in rated duels. A `bot` is a marked bot, or one of the server's own.
     """
 
     id: str
@@ -82,6 +82,7 @@ class Account(Struct):
     role: Role
     external_id: str | None
     joined_at: Time
+    bot: bool
 
 
 class ReservedName(Struct):
@@ -159,6 +160,9 @@ class Duel(Struct):
 
     `unrated_because` is `repeat` if the two have met too often, and `tournament` if that is unrated. A player
     in `unearned` gained no rating, as their opponent settled no hand. One in `refunded` got their loss back.
+
+    `bots` names the players who are marked bots, or the server's own. Two marked bots can be rated against
+    each other. With any other bot, `unrated_because` is `bot`.
     """
 
     id: str

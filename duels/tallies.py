@@ -26,7 +26,8 @@ _SUMS = {
     "opponents": Count("opponent_id", distinct=True),
 }
 _COLUMNS = f"player_id, {', '.join(_SUMS)}"
-_ADD = f"""INSERT INTO duels_tally AS t ({_COLUMNS}) VALUES {{rows}}
+_ROW = f"(?{', ?' * len(_SUMS)}, EXISTS (SELECT 1 FROM players_player WHERE id = ? AND is_marked_bot))"
+_ADD = f"""INSERT INTO duels_tally AS t ({_COLUMNS}, is_marked_bot) VALUES {{rows}}
     ON CONFLICT (player_id) DO UPDATE SET {", ".join(f"{c} = t.{c} + excluded.{c}" for c in _SUMS)}"""
 _ADD_OPPONENT = """UPDATE duels_tally SET opponents = opponents + ? WHERE player_id = ? AND NOT EXISTS
     (SELECT 1 FROM duels_seat WHERE player_id = ? AND opponent_id = ? AND duel_id <> ?)"""
@@ -82,8 +83,8 @@ def _additions(moves: Mapping[int, Mapping[str, int]]) -> Iterator[tuple[list[in
     """In order of id, so that two writers never wait for each other. A duel's two take one statement."""
     players = sorted(moves)
     for pair in (players[start : start + 2] for start in range(0, len(players), 2)):
-        rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS)] for player in pair]
-        statement = _ADD.format(rows=", ".join([f"(?{', ?' * len(_SUMS)})"] * len(pair)))
+        rows = [[player, *(int(moves[player].get(column, 0)) for column in _SUMS), player] for player in pair]
+        statement = _ADD.format(rows=", ".join([_ROW] * len(pair)))
         yield pair, statement, [value for row in rows for value in row]
 
 
@@ -118,15 +119,19 @@ def rebuild() -> int:
 def _expected(players: Iterable[int]) -> dict[int, Row]:
     seats = Seat.objects.filter(player_id__in=list(players), over_at__isnull=False).values("player_id")
     sums = {f"sum_of_{column}": total for column, total in _SUMS.items()}
-    return _by_player(seats.annotate(**sums).values_list("player_id", *sums))
+    summed = _by_player(seats.annotate(**sums).values_list("player_id", *sums))
+    marked = set(Player.objects.filter(id__in=summed, is_marked_bot=True).values_list("id", flat=True))
+    return {player: row | {"is_marked_bot": player in marked} for player, row in summed.items()}
 
 
 def _stored(players: Iterable[int]) -> dict[int, Row]:
-    return _by_player(Tally.objects.filter(player_id__in=list(players)).values_list("player_id", *_SUMS))
+    columns = (*_SUMS, "is_marked_bot")
+    rows = Tally.objects.filter(player_id__in=list(players)).values_list("player_id", *columns)
+    return _by_player(rows, columns)
 
 
-def _by_player(rows: Iterable[Sequence[int]]) -> dict[int, Row]:
-    return {player: dict(zip(_SUMS, sums, strict=True)) for player, *sums in rows}
+def _by_player(rows: Iterable[Sequence[int]], columns: Iterable[str] = _SUMS) -> dict[int, Row]:
+    return {player: dict(zip(columns, values, strict=True)) for player, *values in rows}
 
 
 def batches() -> Iterator[list[int]]:

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from duels import shapes
 from duels.players import mentions
-from duels.players.names import is_bot
+from duels.players.usernames import with_marks
 from duels.projections import DUELS
 from duels.rules import rater
 from duels.rules.card import is_soft, is_two_card_21, total
@@ -46,13 +46,14 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
     if duel.status == "finished":
         scores = {names[player]: duel.score_of(player) for player in duel.players}
         result = shapes.Result(name_of(duel.winner, names), scores)
-    bots = [names[player] for player in duel.players if is_bot(names[player])]
+    marks = with_marks(names)
+    is_unrated_for_bot = not rater.are_rated_together(map(marks.kind, duel.players))
     rated = {change.player for change in duel.rating_changes}
     return shapes.Duel(
         id=duel.id,
         status=duel.status,
         players=[names[player] for player in duel.players],
-        bots=bots,
+        bots=marks.bots_among(duel.players),
         invited=name_of(duel.invited, names),
         first=name_of(duel.first, names),
         quick=duel.quick,
@@ -73,7 +74,7 @@ def show_duel(duel: Duel, names: Names) -> shapes.Duel:
         closes_at=duel.closing.until if duel.closing else None,
         arena=duel.in_arena,
         finished_at=duel.ended_at if result else None,
-        unrated_because=rater.why_unrated(duel, has_bot=bool(bots)),
+        unrated_because=rater.why_unrated(duel, has_bot=is_unrated_for_bot),
         unearned=[names[player] for player in duel.players if rated and player not in rated],
         refunded=[names[player] for player in duel.refunded],
     )

@@ -9,7 +9,7 @@ from duels.players.models import Role
 from duels.shapes import Duel, Game, Notifications, PasswordLink, Profile, RatingPoint, Time, Token
 from duels.suspicions.shapes import Report
 from tournaments.news import PublicType
-from tournaments.rules.definition import EntryPolicy, Seeding
+from tournaments.rules.definition import BotPolicy, EntryPolicy, Seeding
 from tournaments.rules.events import Bracket
 from tournaments.rules.ladder import Move
 from tournaments.rules.match import Decision, MatchStatus
@@ -56,6 +56,7 @@ class Tournament(Struct):
     waiting: int = 0
     ends_at: Time | None = None
     waits_for: str | None = None
+    bots: BotPolicy = "allow"
 
 
 class Entry(Struct):
@@ -66,13 +67,14 @@ class Entry(Struct):
     status: EntryStatus
     checked_in: bool
     group: int | None = None
+    bot: bool = False
 
 
 class Match(Struct):
     """`players` has null for a bye or a place not yet filled. `scores` are those of the duels that count.
 
     A score is null for a no-show. In a league it counts as `missed_score`, if that player played another.
-    `planned_duels` is how many it has at most, without extra ones.
+    `planned_duels` is how many it has at most, without extra ones. `bots` names those players who are bots.
     """
 
     id: str
@@ -90,6 +92,7 @@ class Match(Struct):
     closes_at: Time | None = None
     planned_duels: int = 1
     missed_score: int | None = None
+    bots: list[str] = []
 
 
 class Standing(Struct):
@@ -109,6 +112,7 @@ class Standing(Struct):
     match_points: int | float
     tiebreaks: dict[str, int | float | None]
     moves: Move | None = None
+    bot: bool = False
 
 
 class Me(Profile):
@@ -290,3 +294,4 @@ class SeasonStanding(Struct):
     points: int
     tournaments: int
     titles: int
+    bot: bool = False

@@ -21,13 +21,19 @@ class AddPlayers(DecisionForm):
     slug, title, reason_is = "add", "Add players", "none"
     usernames = forms.CharField(widget=forms.Textarea({"rows": 6}), help_text="One on each line.")
     staff = forms.BooleanField(required=False, label="Operators", help_text="They can use the whole admin.")
+    bot = forms.BooleanField(
+        required=False,
+        label="Bots",
+        help_text="For programs that play through the API. They are marked for good, and rated apart.",
+    )
 
     def field_named(self, name: str) -> str:
         return "usernames"
 
     def carry_out(self) -> object:
         wanted = [line.strip() for line in self.cleaned_data["usernames"].splitlines() if line.strip()]
-        return players.add(usernames=wanted, staff=self.cleaned_data["staff"], by=self.operator)
+        staff, bot = self.cleaned_data["staff"], self.cleaned_data["bot"]
+        return players.add(usernames=wanted, staff=staff, bot=bot, by=self.operator)
 
 
 class AccountDecision(DecisionForm):
@@ -90,8 +96,8 @@ class PlayerScreens(ConsoleAdmin):
     page_template = "admin/console/player.html"
     creation = AddPlayers
     decisions = [PasswordLink, Rename, Unban]
-    list_display = ["username", "rating", "is_active", "role", "joined_at"]
-    list_filter = ["is_active", "is_staff", "is_organiser"]
+    list_display = ["username", "rating", "is_active", "role", "bot", "joined_at"]
+    list_filter = ["is_active", "is_staff", "is_organiser", "is_marked_bot"]
     list_select_related = ["tally"]
     ordering = ["name_key"]
     search_fields = ["name_key"]
@@ -107,6 +113,9 @@ class PlayerScreens(ConsoleAdmin):
 
     def rating(self, player: Player) -> int:
         return selectors.profile(player).rating
+
+    def bot(self, player: Player) -> str:
+        return player.kind_of_bot
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str

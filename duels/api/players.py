@@ -15,7 +15,7 @@ from duels.rules.refusals import Invalid, Refusal
 from duels.services import authority, players
 from duels.web.authentication import BearerToken
 from duels.web.decisions import Deciding
-from duels.web.fields import Input, Text, read_body, read_query
+from duels.web.fields import Boolean, Input, Text, read_body, read_query
 from duels.web.pagination import Number, Page, PageQuery, page_by_key, page_by_position
 from duels.web.schema import describe
 from duels.web.serving import PASSWORDS
@@ -26,6 +26,7 @@ class NewPlayer(Input):
     username = Text(max_length=200)
     password = Text(required=False, max_length=MAX_PASSWORD_LENGTH)
     external_id = Text(required=False, allow_null=True, max_length=255, help_text="Your own id for them.")
+    bot = Boolean(required=False, help_text="Mark the account as a program's. This cannot be undone.")
 
 
 class AccountQuery(PageQuery):
@@ -36,6 +37,7 @@ class LeaderboardQuery(PageQuery):
     established = serializers.BooleanField(
         default=False, help_text=f"Only those who have met {ESTABLISHED_OPPONENTS} opponents in rated duels."
     )
+    bots = serializers.BooleanField(default=False, help_text="The marked bots, in place of the people.")
 
 
 class PasswordChange(Input):
@@ -90,7 +92,10 @@ class Players(Deciding):
         if "password" not in body:
             raise Invalid({"password": "This field is required."})
         player = accounts.sign_up(
-            username=body["username"], password=body["password"], address=_address(request)
+            username=body["username"],
+            password=body["password"],
+            address=_address(request),
+            bot=body.get("bot", False),
         )
         return Response(shown_token(player, tokens.issue(player)), 201)
 
@@ -127,7 +132,7 @@ class Ratings(Endpoint):
 class Leaderboard(Endpoint):
     @describe(
         "players_leaderboard",
-        "Everyone with a rated duel, best first",
+        "Every person, or every marked bot, with a rated duel, best first",
         Page[shapes.Profile],
         query=LeaderboardQuery,
     )
@@ -135,6 +140,7 @@ class Leaderboard(Endpoint):
         def show(tallies: list[Tally]) -> list[shapes.Profile]:
             return [selectors.profile(tally.player) for tally in tallies]
 
-        ranked = selectors.leaderboard(established=read_query(request, LeaderboardQuery)["established"])
+        query = read_query(request, LeaderboardQuery)
+        ranked = selectors.leaderboard(established=query["established"], bots=query["bots"])
         key = ("mu_change", "player_id")
         return Response(page_by_key(request, ranked, key, show, tuple[Number, Number]))

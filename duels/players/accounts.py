@@ -12,14 +12,15 @@ from django.db import IntegrityError, connection
 from duels.players import bots, contacts, limits, links, lockout, names, newcomers, reserved, tokens
 from duels.players.models import Identity, Origin, Player, ProviderLogin
 from duels.players.queries import among
+from duels.players.usernames import Usernames
 from duels.rules.refusals import Invalid, Refusal
 from ledger.locks import writing
 
 
-def sign_up(*, username: str, password: str, address: str = "") -> Player:
+def sign_up(*, username: str, password: str, address: str = "", bot: bool = False) -> Player:
     if not settings.SIGNUP_OPEN:
         raise Refusal("forbidden", "Sign-up is closed on this server. Ask an operator for an account.")
-    player = _new_player(username)
+    player = _new_player(username, bot)
     _validate_password(player, password, field="password")
     limits.spend(limits.SIGN_UPS, address)  # only now: a weak password costs nothing to refuse
     player.set_password(password)
@@ -28,9 +29,9 @@ def sign_up(*, username: str, password: str, address: str = "") -> Player:
     return player
 
 
-def create_players(*, usernames: Sequence[str], staff: bool = False) -> list[Player]:
+def create_players(*, usernames: Sequence[str], staff: bool = False, bot: bool = False) -> list[Player]:
     """All of them or none, without passwords: each sets their own through `password_link`."""
-    players = [_new_player(username) for username in usernames]
+    players = [_new_player(username, bot) for username in usernames]
     reserved.refuse_taken_away(usernames)
     for player in players:
         player.is_staff = staff
@@ -159,14 +160,15 @@ def find(username: str, *, field: str | None = None) -> Player:
         raise Invalid({field: detail}) if field else Refusal("not_found", detail) from None
 
 
-def usernames(ids: Iterable[int | None]) -> dict[int, str]:
+def usernames(ids: Iterable[int | None]) -> Usernames:
     wanted = among({id for id in ids if id is not None})
-    return dict(Player.objects.filter(id__in=wanted).values_list("id", "username"))
+    rows = Player.objects.filter(id__in=wanted).values_list("id", "username", "is_marked_bot")
+    return Usernames({id: name for id, name, _ in rows}, {id for id, _, is_marked in rows if is_marked})
 
 
-def _new_player(username: str) -> Player:
+def _new_player(username: str, bot: bool) -> Player:
     check_valid(username)
-    player = Player()
+    player = Player(is_marked_bot=bot)
     player.set_name(username)
     return player
 

@@ -39,7 +39,11 @@ def validate_username(name: str) -> None:
 
 
 class Player(AbstractBaseUser):
-    """An account. Events name it by id alone, so it can be renamed or erased with the ledger intact."""
+    """An account. Events name it by id alone, so it can be renamed or erased with the ledger intact.
+
+    `is_bot` is for the server's own bots, which the worker plays. `is_marked_bot` is for somebody's program,
+    which plays through the API. That mark never changes, since its rating was won among marked bots alone.
+    """
 
     username = models.CharField(max_length=names.MAX_LENGTH, unique=True, validators=[validate_username])
     name_key = models.TextField(unique=True, editable=False)
@@ -51,6 +55,7 @@ class Player(AbstractBaseUser):
     look_key = models.TextField(
         default="", editable=False
     )  # not unique: an operator may give out look-alikes
+    is_marked_bot = models.BooleanField("marked bot", default=False, editable=False)
 
     scope: Scope = "manage"  # of the token that they came with. It is not stored here
 
@@ -67,6 +72,15 @@ class Player(AbstractBaseUser):
     @property
     def is_erased(self) -> bool:
         return self.username.startswith(names.ERASED)
+
+    @property
+    def is_any_bot(self) -> bool:
+        return self.is_bot or self.is_marked_bot
+
+    @property
+    def kind_of_bot(self) -> str:
+        """For operators' lists. It is empty for a person."""
+        return "the server's" if self.is_bot else "marked" if self.is_marked_bot else ""
 
     @property
     def role(self) -> Role:

@@ -86,6 +86,8 @@ def _command_behind(event: e.Event, duel: Duel) -> c.Command:
             return c.GiveBack((event.gap,))
         case e.ClosingSet():
             return c.SetClosing(event.closing, event.in_arena)
+        case e.OpenedByMarkedBot():
+            return c.NoteMarkedBot()
         case e.ArenaSeatGiven():
             return c.GiveArenaSeat(event.player, event.rated)
         case e.DuelVoided():

@@ -20,6 +20,7 @@ class Open(Struct, frozen=True):
     tournament: str | None = None
     closing: Span | None = None
     in_arena: bool = False
+    by_marked_bot: bool = False
 
 
 class Command(Struct, frozen=True):
@@ -31,6 +32,10 @@ class SetClosing(Command, frozen=True):
 
     closing: Span
     in_arena: bool
+
+
+class NoteMarkedBot(Command, frozen=True):
+    """That one opened the duel. Only as it opens."""
 
 
 class GiveArenaSeat(Command, frozen=True):

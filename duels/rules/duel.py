@@ -49,6 +49,7 @@ class Duel(Struct, frozen=True, omit_defaults=True):
     answered_at: datetime | None = None  # when the arena gave the second seat
     rating_steps: tuple[RatingStep, ...] = ()
     assessment: e.RatingAssessed | None = None
+    by_marked_bot: bool = False  # see `OpenedByMarkedBot`
 
     @property
     def status(self) -> Status:
@@ -176,6 +177,8 @@ def evolve(duel: Duel | None, event: e.Event) -> Duel:
             return _resumed(duel, event)
         case e.ClosingSet():
             return replace(duel, closing=event.closing, in_arena=event.in_arena)
+        case e.OpenedByMarkedBot():
+            return replace(duel, by_marked_bot=True)
         case e.ClosingMoved():
             return replace(duel, closing=event.closing, resumed_at=event.gap.until)
         case e.ArenaSeatGiven():

@@ -42,6 +42,10 @@ class DuelOpened(Event, frozen=True):
     tournament: str | None
 
 
+class OpenedByMarkedBot(Event, frozen=True):
+    """In quick match or an arena, where the server gives the second seat. Only another is rated against it."""
+
+
 class PlayerInvited(Event, frozen=True):
     player: PlayerId
     until: datetime

@@ -1,5 +1,6 @@
 """Deciding whether a duel moves its players' ratings, and what is given back later."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
 
@@ -10,6 +11,7 @@ from duels.rules.duel import Duel
 from duels.rules.refusals import Refusal
 
 MAX_MEETINGS, MEETINGS_PERIOD = 3, timedelta(hours=24)
+PlayerKind = Literal["person", "marked_bot", "server_bot"]
 WhyUnrated = Literal["friendly", "tournament", "bot", "no_show", "repeat", "outage"]
 
 
@@ -22,8 +24,16 @@ def _deserves_rating(duel: Duel) -> bool:
 
 
 def limits_meetings(duel: Duel) -> bool:
-    """Where two players can arrange to meet, by asking for a seat at the same moment."""
-    return duel.quick or duel.in_arena
+    """Where two players can arrange to meet, by asking for a seat at the same moment.
+
+    Marked bots in an arena are exempt: they play so fast that a few would use up their meetings in seconds.
+    """
+    return duel.quick or (duel.in_arena and not duel.by_marked_bot)
+
+
+def are_rated_together(kinds: Iterable[PlayerKind]) -> bool:
+    """People are rated against people, marked bots against marked bots, and the server's bots never."""
+    return set(kinds) in ({"person"}, {"marked_bot"})
 
 
 def decide(duel: Duel, command: c.RatingCommand, now: datetime) -> list[e.Event]:
@@ -80,7 +90,7 @@ def _require(condition: bool) -> None:
 
 
 def why_unrated(duel: Duel, *, has_bot: bool) -> WhyUnrated | None:
-    """None for a duel that is rated, and for one that is cancelled."""
+    """None for a duel that is rated, and for one that is cancelled. Two marked bots are no `has_bot`."""
     if duel.is_rated or duel.status == "cancelled":
         return None
     if not duel.for_rating:

@@ -36,7 +36,8 @@ def open_duel(
         tournament=command.tournament,
     )
     closing = [e.ClosingSet(command.closing, command.in_arena)] if command.closing else []
-    return [opened, e.StartWindowOpened(seconds_from(now, command.rules.start_seconds)), *closing]
+    mark = [e.OpenedByMarkedBot()] if command.by_marked_bot else []
+    return [opened, e.StartWindowOpened(seconds_from(now, command.rules.start_seconds)), *closing, *mark]
 
 
 def decide(
@@ -60,6 +61,8 @@ def decide(
             referee.give_back(command)
         case c.SetClosing():
             referee.set_closing(command)
+        case c.NoteMarkedBot():
+            referee.note_marked_bot()
         case c.GiveArenaSeat():
             referee.give_arena_seat(command)
         case c.Invite():
@@ -126,6 +129,13 @@ class _Referee(Draft[Duel, e.Event]):
         self.emit(e.PlayerJoined(join.player))
         if not duel.running_game:
             self.emit(e.StartWindowOpened(self.new_window()))
+
+    def note_marked_bot(self) -> None:
+        duel = self.state
+        is_opening = self.now == duel.opened_at and not (duel.is_full or duel.games or duel.by_marked_bot)
+        if not is_opening or not (duel.quick or duel.in_arena):
+            raise Refusal("wrong_status", "Only a quick or an arena's duel notes a marked bot, as it opens.")
+        self.emit(e.OpenedByMarkedBot())
 
     def give_arena_seat(self, give: c.GiveArenaSeat) -> None:
         duel = self.state

@@ -22,15 +22,22 @@ IN_PLACE_OF_A_NAME = "(a name taken away)"
 
 
 def add(
-    *, usernames: Sequence[str], by: Player | None, staff: bool = False, with_tokens: bool = False
+    *,
+    usernames: Sequence[str],
+    by: Player | None,
+    staff: bool = False,
+    with_tokens: bool = False,
+    bot: bool = False,
 ) -> dict[Player, str | None]:
     """All of them or none. Returns each with its token, if those were asked for."""
     with operation("Add players", by) as op:
-        made = make_accounts(op, usernames, staff=staff)
+        made = make_accounts(op, usernames, staff=staff, bot=bot)
         return {player: credentials.give_token(op, player) if with_tokens else None for player in made}
 
 
-def add_known_as(*, username: str, external_id: str | None, by: Player | None) -> tuple[Player, str]:
+def add_known_as(
+    *, username: str, external_id: str | None, by: Player | None, bot: bool = False
+) -> tuple[Player, str]:
     """For a backend that signs its own users in. The account has a token, and no password or link."""
     with operation("Add a player for a backend", by) as op:
         if external_id:
@@ -38,20 +45,33 @@ def add_known_as(*, username: str, external_id: str | None, by: Player | None) -
             if known := Identity.objects.filter(external_id=external_id).select_related("player").first():
                 raise Refusal("external_id_taken", f"That is the external id of {known.player} already.")
         accounts.check_free([username])
-        [player] = op.make_accounts([username], lambda: accounts.create_players(usernames=[username]))
-        op.say(f"{mentions.of(player.pk)} gets a new account, with no password.")
+        [player] = op.make_accounts(
+            [username], lambda: accounts.create_players(usernames=[username], bot=bot)
+        )
+        op.say(
+            f"{mentions.of(player.pk)} gets a new account, with no password.", *_told_of_mark([player], bot)
+        )
         if external_id:
             op.write(lambda: Identity.objects.create(player=player, external_id=external_id))
         return player, credentials.give_token(op, player) or ""
 
 
-def make_accounts(op: Operation, usernames: Sequence[str], *, staff: bool = False) -> list[Player]:
+def make_accounts(
+    op: Operation, usernames: Sequence[str], *, staff: bool = False, bot: bool = False
+) -> list[Player]:
     accounts.check_free(usernames)
-    made = op.make_accounts(usernames, lambda: accounts.create_players(usernames=usernames, staff=staff))
+    made = op.make_accounts(
+        usernames, lambda: accounts.create_players(usernames=usernames, staff=staff, bot=bot)
+    )
     kind = "an operator's account" if staff else "a new account"
     op.say(*(f"{mentions.of(player.pk)} gets {kind}, and a link to set its password." for player in made))
+    op.say(*_told_of_mark(made, bot))
     credentials.give_links(op, made)
     return made
+
+
+def _told_of_mark(made: Sequence[Player], bot: bool) -> list[str]:
+    return [f"{mentions.of(player.pk)} is marked as a bot, for good." for player in made if bot]
 
 
 def rename(

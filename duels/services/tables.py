@@ -93,8 +93,7 @@ def quick_match(*, player: Player) -> tuple[Duel, bool]:
                 _check_cap(player)
             duel_id = mine or _best_quick_table(player, lapsed)
             if not duel_id:
-                opening = commands.Open(store.new_id(), settings.RULES, (player.pk,), quick=True, rated=True)
-                return writer.create(opening).state, True
+                return _open_quick_table(player), True
             duel = writer.lock(duel_id)
             duel.end_overdue()
             if not duel.state.is_over:
@@ -102,10 +101,23 @@ def quick_match(*, player: Player) -> tuple[Duel, bool]:
             lapsed.append(duel_id)
 
 
+def _open_quick_table(player: Player) -> Duel:
+    opening = commands.Open(
+        store.new_id(),
+        settings.RULES,
+        (player.pk,),
+        quick=True,
+        rated=True,
+        by_marked_bot=player.is_marked_bot,
+    )
+    return writer.create(opening).state
+
+
 def _best_quick_table(player: Player, lapsed: list[str]) -> str | None:
-    tables = models.Duel.objects.filter(quick_priority__isnull=False).exclude(id__in=lapsed)
+    """People and marked bots wait apart, each in an index of their own."""
+    tables = models.Duel.objects.filter(quick_priority__isnull=False, by_marked_bot=player.is_marked_bot)
     mine = selectors.unfinished_seats(player.pk).values("duel_id")
-    best = tables.exclude(id__in=mine).order_by("quick_priority", "opened_at")
+    best = tables.exclude(id__in=lapsed).exclude(id__in=mine).order_by("quick_priority", "opened_at")
     return best.values_list("id", flat=True).first()
 
 

@@ -35,6 +35,8 @@ class FillWithBots(TournamentDecision):
         with selectors.opened(subject.id) as t:
             if t.status != "open" and not (takes_entries(t) and t.stage.plan.is_arena):
                 return f"This tournament is {t.status}. Bots are added before the start, or to an open arena."
+            if not t.definition.admits(is_bot=True):
+                return entries.NO_BOTS
         return _no_room(subject)
 
     def carry_out(self) -> None:

@@ -105,7 +105,8 @@ def _standings(shown: Tournament) -> Table:
     names = dict.fromkeys(name for x in standings for name in x.tiebreaks)
     tiebreaks = [name for name in names if name not in ("seed", *results)]
     moves = ["moves"] * any(x.moves for x in standings)
-    header = ("rank", "username", "seed", "status", *results, *tiebreaks, "tournament", *moves)
+    bot = ["bot"] * any(e.bot for e in entries)
+    header = ("rank", "username", "seed", "status", *results, *tiebreaks, "tournament", *moves, *bot)
     name = shown.name
     rows: list[Sequence[Cell]] = [
         (
@@ -114,14 +115,27 @@ def _standings(shown: Tournament) -> Table:
             *(x.tiebreaks.get(tiebreak) for tiebreak in tiebreaks),
             name,
             *[x.moves] * len(moves),
+            *[_yes_or_no(x.bot)] * len(bot),
         )
         for x in standings
     ]
     rows = rows or [
-        (None, e.player, e.seed, e.status, *(e.group if r == "group" else None for r in results), name)
+        (
+            None,
+            e.player,
+            e.seed,
+            e.status,
+            *(e.group if r == "group" else None for r in results),
+            name,
+            *[_yes_or_no(e.bot)] * len(bot),
+        )
         for e in entries
     ]
     return [header, *rows]
+
+
+def _yes_or_no(flag: bool) -> str:
+    return "yes" if flag else "no"
 
 
 def _matches(shown: Tournament) -> Table:

@@ -18,6 +18,7 @@ class CrossLine(Struct):
     rank: int
     player: str
     cells: list[str | None]
+    bot: bool
 
 
 def cross_table(t: Tournament, stage: Stage, group: int) -> list[CrossLine]:
@@ -33,6 +34,7 @@ def cross_table(t: Tournament, stage: Stage, group: int) -> list[CrossLine]:
             rank,
             names[player],
             [None if player == other else " ".join(won[player, other]) for other in ranks],
+            names.is_any_bot(player),
         )
         for player, rank in ranks.items()
     ]

@@ -134,6 +134,10 @@ def _ranking(plan: StagePlan) -> Iterator[str]:
 
 
 def _conditions(definition: Definition) -> Iterator[str]:
+    if definition.bots == "deny":
+        yield _("Only people can enter. Bots cannot.")
+    if definition.bots == "only":
+        yield _("Only bots can enter: accounts that are marked as programs, and play through the API.")
     if definition.entry_code:
         yield _("To enter, you need the entry code from the organisers.")
     if definition.min_rating is not None:

@@ -38,6 +38,7 @@ Kind = Literal[
     "queue",
     "returning",
     "wrong_rating",
+    "wrong_kind",
     "waiting_list",
     "waiting_check_in",
     "arena_play",
@@ -46,7 +47,18 @@ Kind = Literal[
     "arena_done",
     "arena_ended",
 ]
-OUTSIDE = ("none", "enter", "full", "queue", "returning", "wrong_rating", "by_organisers", "out", "placed")
+OUTSIDE = (
+    "none",
+    "enter",
+    "full",
+    "queue",
+    "returning",
+    "wrong_rating",
+    "wrong_kind",
+    "by_organisers",
+    "out",
+    "placed",
+)
 
 
 class NextStep(Struct):
@@ -116,6 +128,8 @@ def _outside(t: Tournament, player: Player | None, left: str) -> NextStep:
     if not takes_entries(t) or left == "disqualified":
         return NextStep("out" if left else "none", left=left)
     until = t.definition.starts_at if t.status == "open" else t.stage.ends_at
+    if not t.definition.admits(is_bot=bool(player and player.is_any_bot)):
+        return NextStep("wrong_kind", until)
     if player and not left and t.awaits_roster and _is_in_last_run(t, player.pk):
         return NextStep("returning", until)
     was_admitted = left in ("dropped", "waiting")

@@ -27,6 +27,7 @@ def page(request: HttpRequest, username: str) -> HttpResponse:
         "profile": duel_selectors.profile(player),
         "tally": getattr(player, "tally", Tally()),
         "is_me": player == request.user,
+        "is_servers_bot": player.is_bot,
         "may_play": player.is_active,
         "ratings": ",".join(map(str, ratings)),
         "charted": len(history),

@@ -102,6 +102,8 @@ def _unchecked(proved: Proved, *, is_signed: bool) -> Iterator[str]:
         yield "The ratings that seeded it, which come from duels outside it."
     if t.definition.entry_code or t.definition.min_rating or t.definition.max_rating:
         yield "That each player met the conditions of entry."
+    if t.definition.bots != "allow":
+        yield "That each player is a bot, or a person, as it asks. Only their account says so."
     if t.follows:
         yield f"Who was carried over from the last run, tournament {t.follows}."
     if any(stage.plan.is_arena for stage in t.stages):

@@ -1,4 +1,4 @@
-"""An organiser's conditions of entry. They are for players who enter themselves."""
+"""An organiser's conditions of entry. All but `bots` are only for players who enter themselves."""
 
 from duels.rules.refusals import Refusal
 from tournaments.rules.definition import Definition
@@ -12,6 +12,13 @@ def require_met(definition: Definition, *, rating: int, knows_code: bool) -> Non
         raise _refusal(f"a rating of at most {highest} (max_rating), and yours is {rating}")
     if definition.entry_code and not knows_code:
         raise _refusal("its entry code (entry_code), which is missing or wrong. Ask the organisers")
+
+
+def why_not_admitted(definition: Definition, name: str) -> str:
+    """For someone whom its `bots` keeps out."""
+    if definition.bots == "deny":
+        return f"{name} is a bot, and this tournament is for people only (bots: deny)."
+    return f"{name} is not marked as a bot, and this tournament is for bots only (bots: only)."
 
 
 def _refusal(condition: str) -> Refusal:

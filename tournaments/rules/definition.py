@@ -20,6 +20,7 @@ Tiebreak = Literal[
 Scoring = Literal["wins", "points"]
 Seeding = Literal["random", "rating", "entry"]
 EntryPolicy = Literal["open", "staff"]
+BotPolicy = Literal["allow", "deny", "only"]
 
 MAX_PLAYERS, DEFAULT_PLAYERS = 50_000, 4_096
 MAX_GROUP = 32
@@ -169,6 +170,15 @@ class Definition(Struct, frozen=True):
     ] = None
     min_rating: Annotated[int | None, Option("Lowest rating", RATINGS, section=ENTRIES)] = None
     max_rating: Annotated[int | None, Option("Highest rating", RATINGS, section=ENTRIES)] = None
+    bots: Annotated[
+        BotPolicy,
+        Option(
+            "Bots",
+            labels=("People and bots", "People only", "Bots only"),
+            help="It binds operators too. A duel between a person and a bot is unrated.",
+            section=ENTRIES,
+        ),
+    ] = "allow"
 
     @property
     def capacity(self) -> int:
@@ -179,6 +189,9 @@ class Definition(Struct, frozen=True):
         if self.starts_at and self.check_in_minutes:
             return self.starts_at - timedelta(minutes=self.check_in_minutes)
         return None
+
+    def admits(self, *, is_bot: bool) -> bool:
+        return self.bots != ("deny" if is_bot else "only")
 
     def duel_rules(self, site: Rules) -> Rules:
         return structs.replace(site, start_seconds=self.start_seconds, **self.rules)

@@ -41,5 +41,6 @@ def part_of_season(
     )
     lines = totals.annotate(place=Window(Rank(), order_by="-points"))
     lines = lines.order_by("-points", "-titles", "first_played", "player_id")
-    columns = ("place", "player__username", "points", "played", "titles")
+    lines = lines.annotate(bot=Q(player__is_bot=True) | Q(player__is_marked_bot=True))
+    columns = ("place", "player__username", "points", "played", "titles", "bot")
     return [shapes.SeasonStanding(*line) for line in lines.values_list(*columns)[part]]

@@ -51,6 +51,7 @@ def entries(t: Tournament, part: slice = EVERYTHING, *, player: int | None = Non
             t.entries[p].status,
             t.entries[p].checked_in,
             (t.lines[1, p] if t.stages else t.entries[p]).group,
+            names.is_any_bot(p),
         )
         for p in players
     ]
@@ -69,7 +70,9 @@ def left_before_start(t: Tournament, part: slice) -> list[shapes.Entry]:
     players = list(rows[part])
     keyed.load(t.entries, players)
     names = accounts.usernames(players)
-    return [shapes.Entry(names[player], None, t.entries[player].status, False) for player in players]
+    return [
+        shapes.Entry(names[p], None, t.entries[p].status, False, bot=names.is_any_bot(p)) for p in players
+    ]
 
 
 def disqualified_among(t: Tournament, players: Sequence[int]) -> set[str]:
@@ -140,6 +143,7 @@ def matches(t: Tournament, chosen: Sequence[Match] | None = None) -> list[shapes
             closes_at=closings.get(match.key),
             planned_duels=t.stages[match.stage - 1].plan_of(match).duels,
             missed_score=match.missed_score,
+            bots=names.bots_among(match.players),
         )
         for match in chosen
     ]
@@ -217,6 +221,7 @@ def standings(
             match_points=_plain(line.halves / 2),
             tiebreaks=_tiebreaks(its_stage, t.lines[its_stage.number, line.player]),
             moves=moves.get(line.player),
+            bot=names.is_any_bot(line.player),
         )
         for its_stage, line in lines
     ]

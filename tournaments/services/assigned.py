@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
-from duels.players.models import Player
+from duels.players import accounts
+from duels.rules import rater
 from duels.rules.commands import Open
 from duels.rules.span import Span
 from duels.services import writer as duel_writer
@@ -22,13 +23,12 @@ def open_duels(t: Tournament, decided: Sequence[events.Event]) -> None:
         answered.mark(list(keys))
         return
     matches = {match.key: match for match in t.matches_named(keys.values())}
-    seated = [player for match in matches.values() for player in match.seated]
-    bots = set(Player.objects.filter(id__in=seated, is_bot=True).values_list("id", flat=True))
+    names = accounts.usernames(player for match in matches.values() for player in match.seated)
     rules = t.definition.duel_rules(settings.RULES)
 
     def opening(duel: str) -> Open:
         match = matches[keys[duel]]
-        rated = t.definition.rated and bots.isdisjoint(match.seated)
+        rated = t.definition.rated and rater.are_rated_together(map(names.kind, match.seated))
         closing = Span(match.closes_at, match.closes_at) if match.closes_at else None
         return Open(duel, rules, tuple(match.seated), rated=rated, tournament=t.id, closing=closing)
 

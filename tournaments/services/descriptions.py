@@ -39,6 +39,8 @@ def described(definition: Definition) -> list[str]:
 def _conditions(definition: Definition) -> Iterator[str]:
     if not definition.rated:
         yield "Its duels change no rating."
+    if definition.bots != "allow":
+        yield f"Only {'bots' if definition.bots == 'only' else 'people'} can be entered."
     if definition.min_rating is not None:
         yield f"Players who enter themselves need a rating of at least {definition.min_rating}."
     if definition.max_rating is not None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from duels import selectors as duel_selectors
 from duels.players import bots
 from duels.players.models import Player, id_of
-from duels.rules.refusals import Invalid
+from duels.rules.refusals import Invalid, Refusal
 from duels.services import authority
 from duels.services.authority import Rank
 from ledger import store
@@ -18,6 +18,7 @@ from tournaments.services import codes
 from tournaments.services.operated import entrants_of, operate, operating, running
 
 MAX_BOTS = 256
+NO_BOTS = "This tournament is for people only (bots: deny). To rehearse it, edit it to allow bots."
 
 
 def enter(
@@ -44,6 +45,8 @@ def fill_with_bots(*, tournament_id: str, count: int, by: Player | None) -> None
         raise Invalid({"bots": f"Must be from 1 to {MAX_BOTS}."})
     with operating(tournament_id, "Add bots", by, rank="organiser") as tournament:
         t = tournament.state
+        if not t.definition.admits(is_bot=True):  # a preview's new bots have no account to be refused by
+            raise Refusal("forbidden", NO_BOTS)
         unfit = Player.objects.filter(entrants_of(t.id) | Q(is_active=False), is_bot=True)
         taken = set(unfit.values_list("username", flat=True))
         names = [name for name in bots.crew_names(len(taken) + count) if name not in taken][:count]

@@ -14,7 +14,7 @@ from duels.services.operations import Operation
 from tournaments import selectors
 from tournaments.imports import groups, rosters
 from tournaments.rules import commands, events, waiting_list
-from tournaments.rules.definition import StagePlan
+from tournaments.rules.definition import Definition, StagePlan
 from tournaments.rules.tournament import Tournament
 from tournaments.services import lineups, writer
 from tournaments.services.lineups import Lineup
@@ -49,15 +49,15 @@ def import_roster(
     if len(rows) > batches.SIZE:
         catch_up(tournament_id)
         with selectors.opened(tournament_id) as t:
-            first = t.definition.stages[0]
-        lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
-        made = _import_in_batches(tournament_id, first, lineup, line_up, source, create, by)
+            definition = t.definition
+        lineup = _checked(line_up(rows, is_whole_file=True), source, create, definition)
+        made = _import_in_batches(tournament_id, definition.stages[0], lineup, line_up, source, create, by)
     else:
         with operating(tournament_id, TITLE, by, rank="organiser") as tournament:
-            first = tournament.state.definition.stages[0]
-            lineup = _checked(line_up(rows, is_whole_file=True), source, create, first)
+            definition = tournament.state.definition
+            lineup = _checked(line_up(rows, is_whole_file=True), source, create, definition)
             made = _import_at_once(tournament, lineup)
-    for remark in (*groups.remarks(lineup.rows, first), *lineup.remarks()):
+    for remark in (*groups.remarks(lineup.rows, definition.stages[0]), *lineup.remarks()):
         tell(remark)
     return made
 
@@ -68,9 +68,11 @@ def links_from_command_line(tournament_id: str) -> Iterator[PasswordLink]:
     return links.each_working(key__in=imported.values("key"))
 
 
-def _checked(lineup: Lineup, source: str, create: bool, first: StagePlan | None = None) -> Lineup:
-    problems = dict(groups.problems(lineup.rows, first) if first else ())
-    if problems := problems | dict(lineup.problems(create=create)):
+def _checked(lineup: Lineup, source: str, create: bool, definition: Definition | None = None) -> Lineup:
+    problems = dict(groups.problems(lineup.rows, definition.stages[0]) if definition else ())
+    problems.update(lineup.problems(create=create))
+    problems.update(lineup.not_admitted(definition) if definition else ())
+    if problems:
         raise rosters.refuse(source, sorted(problems.items()))
     return lineup.with_free_usernames()
 

@@ -8,6 +8,8 @@ from duels.players.models import Player
 from duels.players.queries import among
 from tournaments.imports.rosters import WARNING, Row, is_no_answer
 from tournaments.models import Entrant
+from tournaments.rules import conditions
+from tournaments.rules.definition import Definition
 from tournaments.services import lookalikes
 
 _LEFT_BECAUSE = {
@@ -40,6 +42,17 @@ class Lineup(NamedTuple):
                 both = f"{row.name!r} and row {first.number}'s {first.name!r} are one account, {player}."
                 problems.append((row.number, f"{both} Keep one or, if they are two people, rename it."))
         return problems
+
+    def not_admitted(self, definition: Definition) -> Iterator[tuple[int, str]]:
+        """A roster's new accounts are people's, since a mark cannot be undone."""
+        for row, player in zip(self.rows, self.found, strict=True):
+            if definition.admits(is_bot=bool(player and player.is_any_bot)):
+                continue
+            if player:
+                yield row.number, conditions.why_not_admitted(definition, player.username)
+            else:
+                how = "Make it first, with Add players or `duelctl player create --bot`."
+                yield row.number, f"{row.name!r} has no account, and this tournament is for bots only. {how}"
 
     def with_free_usernames(self) -> "Lineup":
         """For the real names that have no account."""

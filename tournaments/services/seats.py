@@ -50,7 +50,8 @@ def _seat(t: Tournament, player: Player) -> tuple[Duel, bool] | None:
         if not _is_in_time(duel):
             return None
         if duel.state.status == "open":
-            return duel.run(commands.GiveArenaSeat(player.pk, may_be_rated=not player.is_bot)), False
+            may_be_rated = not player.is_bot and player.is_marked_bot == duel.state.by_marked_bot
+            return duel.run(commands.GiveArenaSeat(player.pk, may_be_rated)), False
     ends_at = _end_to_come(t)
     seating.require_may_open(mine.unanswered)
     return _open(t, player, ends_at), True
@@ -92,5 +93,6 @@ def _open(t: Tournament, player: Player, ends_at: datetime) -> Duel:
         tournament=t.id,
         closing=seconds_from(ends_at, rules.start_seconds),
         in_arena=True,
+        by_marked_bot=player.is_marked_bot,
     )
     return duel_writer.create(opening).state

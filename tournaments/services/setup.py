@@ -16,7 +16,7 @@ from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, creation, events
 from tournaments.rules.definition import Definition
 from tournaments.rules.tournament import Tournament
-from tournaments.services import codes, descriptions, draws, hosting, sharing
+from tournaments.services import admission, codes, descriptions, draws, hosting, sharing
 from tournaments.services.operated import operate, operating
 
 CLOCK_SLACK = timedelta(minutes=1)  # "now" on the organiser's clock may be just past on ours
@@ -70,6 +70,7 @@ def edit(*, tournament_id: str, fields: object, by: Player | None, reason: str =
         new = hosting.parsed(merged(old.as_fields(), fields), by)
         if new.starts_at != old.starts_at:
             _require_future_start(new)
+        admission.check_edit(tournament.state, new)
         tournament.run(commands.Edit(new.with_code_hidden(), tournament.op.note))
         codes.keep(tournament.op, tournament_id, new, old)
 

@@ -24,7 +24,7 @@ from tournaments.models import Entrant, OpenDuel
 from tournaments.projections import TOURNAMENTS
 from tournaments.rules import commands, director, events
 from tournaments.rules.tournament import Tournament, evolve
-from tournaments.services import assigned, draws, reports
+from tournaments.services import admission, assigned, draws, reports
 
 DUELS_RECORDED_PER_STEP = 200
 CommandFor = Callable[[Tournament], commands.Command]
@@ -210,6 +210,7 @@ def _ask_rules(
 ) -> list[events.Event]:
     """The banned are looked up only for a finished tournament that reopens, which touches its whole field."""
     decided = director.decide(t, command, now, started)
+    admission.check(t, decided)
     if t.status == "finished" and any(isinstance(event, events.StageReopened) for event in decided):
         closed = Entrant.objects.filter(tournament=t.id, player__is_active=False)
         if banned := set(closed.values_list("player_id", flat=True)):

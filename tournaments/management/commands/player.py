@@ -23,10 +23,15 @@ class Command(SuspectsCommand):
     example = "player create ada --staff"
 
     def add_verbs(self) -> None:
-        create = self.verb(self.create, "player create ada bob\nplayer create olga --staff")
+        create = self.verb(
+            self.create, "player create ada bob\nplayer create olga --staff\nplayer create hal --bot"
+        )
         create.add_argument("names", nargs="+", metavar="NAME", help="a new username")
         create.add_argument(
             "--staff", action="store_true", help="make operators, who can use the whole admin"
+        )
+        create.add_argument(
+            "--bot", action="store_true", help="mark them, for good, as programs that play through the API"
         )
         self.verb(self.list_, "player list\nplayer list ada").add_argument(
             "search", nargs="?", default="", metavar="SEARCH", help="part of a name, in any case"
@@ -64,9 +69,9 @@ class Command(SuspectsCommand):
             *("{username}\n  Set a password  {link}\n  API token       {token}".format(**m) for m in made),
         )
 
-    def create(self, *, names: Sequence[str], staff: bool, **_: Any) -> None:
+    def create(self, *, names: Sequence[str], staff: bool, bot: bool, **_: Any) -> None:
         """Make accounts, each with an API token and a link that sets its password once."""
-        self.hand_over(players.add(usernames=names, by=None, staff=staff, with_tokens=True))
+        self.hand_over(players.add(usernames=names, by=None, staff=staff, bot=bot, with_tokens=True))
 
     def list_(self, *, search: str, **_: Any) -> None:
         """List the accounts, by name."""
@@ -76,10 +81,15 @@ class Command(SuspectsCommand):
             .order_by("name_key")
         )
         listed = list(found) if search.isprintable() else []
-        rows = [(p.username, selectors.account(p).status, p.role, wording.when(p.joined_at)) for p in listed]
+        rows = [
+            (p.username, selectors.account(p).status, p.role, p.kind_of_bot, wording.when(p.joined_at))
+            for p in listed
+        ]
         self.show(
             [_account(player) for player in listed],
-            table(["Username", "Status", "Role", "Joined"], rows) if rows else "No players were found.",
+            table(["Username", "Status", "Role", "Bot", "Joined"], rows)
+            if rows
+            else "No players were found.",
         )
 
     def link(self, *, name: str, reason: str, **_: Any) -> None:
