@@ -37,10 +37,10 @@ class Api:
         self.name, self.token, self.player = name, token, player
 
     @classmethod
-    def of(cls, name, staff=False):
+    def of(cls, name, staff=False, bot=False):
         from duels.players import accounts, tokens  # late: benchmarks import this before Django is set up
 
-        [player] = accounts.create_players(usernames=[name], staff=staff)
+        [player] = accounts.create_players(usernames=[name], staff=staff, bot=bot)
         return cls(name, tokens.issue(player), player)
 
     @property

@@ -13,7 +13,8 @@ from ledger import clock, sql
 
 ID_LENGTH = 16  # a token is listed by this much of its digest
 _LOADED = ("id", "username", "is_staff", "is_active", "is_bot", "is_organiser", "is_marked_bot")
-_OWNER = """SELECT t.scope, p.id, p.username, p.is_staff, p.is_active, p.is_bot, p.is_organiser, p.is_marked_bot
+_OWNER = """SELECT t.scope,
+        p.id, p.username, p.is_staff, p.is_active, p.is_bot, p.is_organiser, p.is_marked_bot
     FROM players_token t JOIN players_player p ON p.id = t.player_id
     WHERE t.digest = ? AND p.is_active AND (t.expires_at IS NULL OR t.expires_at > ?)"""
 

@@ -43,7 +43,7 @@ class DuelOpened(Event, frozen=True):
 
 
 class OpenedByMarkedBot(Event, frozen=True):
-    """In quick match or an arena, where the server gives the second seat. Only another is rated against it."""
+    """Recorded in quick match and arenas, where the server gives the second seat."""
 
 
 class PlayerInvited(Event, frozen=True):

@@ -113,7 +113,7 @@ def _record(rank: int, x: Standing) -> str:
 
 
 def _with_status(x: Standing) -> str:
-    return x.player + f" ({x.status})" * (x.status != "entered")
+    return x.player + " (bot)" * x.bot + f" ({x.status})" * (x.status != "entered")
 
 
 def _pairing(match: Match) -> str:
@@ -132,7 +132,7 @@ def entries(found: Sequence[Entry], group_word: str = "Group") -> list[str]:
     rows = [
         (
             None if e.status == "waiting" else e.seed,
-            e.player,
+            e.player + " (bot)" * e.bot,
             e.group,
             "waiting list" * (e.status == "waiting"),
             "checked in" * e.checked_in,
