@@ -105,7 +105,14 @@ def enter(olga, clock):
         ],
         lambda: (
             cup.all("entries")[-1]
-            == {"player": "Zoë", "seed": 5, "status": "entered", "checked_in": False, "group": None}
+            == {
+                "player": "Zoë",
+                "seed": 5,
+                "status": "entered",
+                "checked_in": False,
+                "group": None,
+                "bot": False,
+            }
         ),
     )
 
