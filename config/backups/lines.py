@@ -54,6 +54,7 @@ class Player(Line):
     last_login: Time | None
     is_organiser: bool = False
     look_key: str = ""
+    is_marked_bot: bool = False
 
 
 class ReservedName(Line):

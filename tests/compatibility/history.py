@@ -64,6 +64,7 @@ class History:
         self.receipts()
         self.refund()
         self.suspicions()
+        self.marked_bots()
         return self.unfinished() | {
             "now": timezone.now().isoformat(),
             "password": {"username": "ada", "password": PASSWORD},
@@ -197,6 +198,13 @@ class History:
         self.ada.leave(seats.play(tournament_id=cup.id, player=self.ada.player)[0].id)  # left unanswered
         freeze(self.clock, 100)
         wait(self.clock, 1_000)
+
+    def marked_bots(self):
+        hal, kit = Api.of("hal", bot=True), Api.of("kit", bot=True)
+        duel = hal.post("/duels/quick")["id"]
+        kit.post("/duels/quick")
+        hal.play(duel)
+        kit.give_up(duel)
 
     def seasons(self):
         stage = {"format": "round_robin", "groups": 2, "grouping": "tiers", "round_seconds": 1_800}
