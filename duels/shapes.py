@@ -291,11 +291,27 @@ class Gap(Struct):
     unplayed: int
 
 
+class Bet(Struct):
+    """One hand's bets, and the chance of beating `house~master` on the same cards, from 0 to 1.
+
+    `before` is with the best bet that is known, and `after` with this one, before its cards are dealt.
+    """
+
+    player: str
+    step: int
+    hand: int
+    points: int
+    bets: tuple[int, ...]
+    before: float
+    after: float
+
+
 class Review(Struct):
-    """`gap` is null unless both players have a score."""
+    """`gap` is null unless both players have a score. `bets` is empty unless the rules are the defaults."""
 
     decisions: list[Decision]
     gap: Gap | None
+    bets: list[Bet] = []
 
 
 class Event(Struct):

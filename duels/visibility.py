@@ -119,19 +119,22 @@ def show_steps(duel: Duel, names: Names) -> list[list[shapes.Game]]:
 
 
 def show_review(duel: Duel, names: Names) -> shapes.Review:
-    from duels.strategy.review import review  # here, so that NumPy is in memory only once it is needed
+    from duels.strategy import chances  # here, so that NumPy is in memory only once it is needed
+    from duels.strategy.review import review
 
     require_over(duel)
     decisions, accounts = [], {}
     for game in duel.games:
         choices, accounts[game.player] = review(duel, game)
         decisions += [shapes.Decision(names[game.player], **asdict(choice)) for choice in choices]
+    judged = zip(duel.games, chances.of_bets(duel), strict=True)
+    bets = [shapes.Bet(names[game.player], **asdict(bet)) for game, its in judged for bet in its]
     if duel.status != "finished" or duel.no_shows:
-        return shapes.Review(decisions, None)
+        return shapes.Review(decisions, None, bets)
     ahead = duel.winner or duel.games[0].player
     mine, [theirs] = accounts.pop(ahead), accounts.values()
     parts = (mine.bets - theirs.bets, mine.card_play - theirs.card_play, mine.unplayed - theirs.unplayed)
-    return shapes.Review(decisions, shapes.Gap(names[ahead], sum(parts), *parts))
+    return shapes.Review(decisions, shapes.Gap(names[ahead], sum(parts), *parts), bets)
 
 
 def require_over(duel: Duel) -> None:

@@ -84,7 +84,7 @@ def restore(path: Path, bar: Bar = lambda description, total: nullcontext(lambda
 
 
 def _require_empty() -> None:
-    accounts = Player.objects.exclude(name_key=names.HOUSE, is_bot=True)
+    accounts = Player.objects.exclude(name_key__in=names.LEVELS, is_bot=True)
     if accounts.exists() or Stream.objects.exists() or Event.objects.exists() or Schedule.objects.exists():
         raise BackupError(
             "This site is not empty. Point DUELS_DATA_DIR at a new folder, or DATABASE_URL at a new database."

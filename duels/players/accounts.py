@@ -151,8 +151,8 @@ def require_not_erased(player: Player) -> None:
 
 def find(username: str, *, field: str | None = None) -> Player:
     """A missing player is not found, or makes a request invalid if one of its `field`s named them."""
-    if names.key(username) == names.HOUSE:
-        return bots.house()
+    if (key := names.key(username)) in names.LEVELS:
+        return bots.named([key])[0]
     try:
         return Player.objects.get_by_natural_key(username)
     except Player.DoesNotExist:

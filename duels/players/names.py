@@ -8,6 +8,8 @@ MIN_LENGTH, MAX_LENGTH = 2, 30
 HOUSE = "house"
 # No username can have a tilde, so names made with these are always free.
 CREW, ERASED = "house~", "erased~"
+MASTER = f"{CREW}master"
+LEVELS = (HOUSE, MASTER)  # the bots that anyone can invite
 APOSTROPHES = "['`\xb4\u2018\u2019\u02bc]"
 EMAIL = r"([^@\s]+)@[^@\s]+\.\w+"
 

@@ -7,6 +7,7 @@ from django.utils.crypto import salted_hmac
 
 from duels import selectors
 from duels.models import Seat
+from duels.players import names
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
 from duels.services import games, uptime
@@ -45,8 +46,11 @@ def _take_turn(duel_id: str, bot: Player, paced: bool) -> None:
 
 def _move(duel_id: str, bot: Player, paced: bool) -> bool:
     """Whether to go straight on to the next."""
-    from duels.strategy.bot import choose  # here, so that only a process that plays holds NumPy in memory
+    # Here, so that only a process that plays holds NumPy in memory.
+    from duels.strategy import bot as house
+    from duels.strategy import master
 
+    choose = master.choose if bot.username == names.MASTER else house.choose
     duel = selectors.state(duel_id)
     game = duel.game_of(bot.pk)
     if not game or game.end:

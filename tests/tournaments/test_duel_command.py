@@ -58,7 +58,8 @@ def test_verify_prints_the_players_scores_and_winner(verify, answer, duel, anyon
     assert f"{shown['result']['scores']['ada']:,}" in text
     assert re.search(r"bob .*5,000\nWinner: ada", text)
     last = answer["events"][-1]
-    assert verify(answer, "--json") == {"ok": True, **shown, "events": last["version"], "hash": last["hash"]}
+    checked = {"events": last["version"], "hash": last["hash"], "warnings": []}
+    assert verify(answer, "--json") == {"ok": True, **shown, **checked}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,10 +1,11 @@
-// The server's review: each choice against the best one, and where the gap between the scores came from.
+// The server's review: each bet and choice against the best one, and where the gap between the scores came from.
 
 import { get } from "../site/api.js";
 import { $, element, fill, number, signed, sum } from "../site/dom.js";
 import { actionName, cardElement } from "./cards.js";
 import { button, line, row, update } from "./parts.js";
 
+const COSTLY_BET = 0.05;
 const reviews = new Map(); // by the duel's status, since voiding it changes its review
 
 // Asked for once, by whichever of the replay and the aftermath comes first. A failure gives nothing.
@@ -27,10 +28,30 @@ export async function showReview(duel) {
   update($("#findings"), parts);
 }
 
-function findings({ decisions, gap }) {
-  const players = [...new Set(decisions.map(({ player }) => player))];
-  const tables = players.map((name) => table(name, decisions.filter(({ player }) => player === name)));
-  return [gap && element("p", { id: "gap" }, gapText(gap)), tables.length && element("div", { class: "panels" }, ...tables)];
+function findings({ decisions, gap, bets }) {
+  return [
+    gap && element("p", { id: "gap" }, gapText(gap)),
+    bets.length && line(gettext("Bets matter most. This is the chance of beating house~master on these cards: before each bet, and once it was placed.")),
+    forEachPlayer(bets, betsTable),
+    forEachPlayer(decisions, table),
+  ];
+}
+
+function forEachPlayer(items, draw) {
+  const players = [...new Set(items.map(({ player }) => player))];
+  const panels = players.map((name) => draw(name, items.filter(({ player }) => player === name)));
+  return panels.length && element("div", { class: "panels" }, ...panels);
+}
+
+const tr = (tag, cells, kind = "") => element("tr", { class: kind }, ...cells.map((cell) => element(tag, {}, cell)));
+
+function betsTable(name, bets) {
+  const percent = (chance) => `${number(Math.round(100 * chance))}%`;
+  const rows = bets.map(({ hand, points, bets: placed, before, after }) =>
+    tr("td", [hand, number(points), number(sum(placed)), `${percent(before)} → ${percent(after)}`], before - after >= COSTLY_BET ? "bad" : ""),
+  );
+  const head = tr("th", ["#", gettext("Points"), gettext("Bet"), gettext("Chance")]);
+  return element("div", {}, element("h3", {}, fill(gettext("%(name)s: the bets"), { name })), element("table", { class: "review bets" }, head, ...rows));
 }
 
 function gapText({ player, total, bets, card_play: play, unplayed }) {
@@ -39,7 +60,6 @@ function gapText({ player, total, bets, card_play: play, unplayed }) {
 }
 
 function table(name, decisions) {
-  const tr = (tag, cells, kind = "") => element("tr", { class: kind }, ...cells.map((cell) => element(tag, {}, cell)));
   const cards = (list) => element("div", { class: "cards" }, ...list.map(cardElement));
   const rows = decisions.map(({ hand, cards: held, dealer, action, best, cost }) => {
     const chosen = action === best ? `✓ ${actionName(action)}` : `${actionName(action)} → ${actionName(best)}`;

@@ -35,6 +35,16 @@ def test_the_house_sits_down_at_once_is_marked_and_plays_second_unrated(ada):
     assert (ada.get("/players/house")["bot"], ada.all("/leaderboard"), verify().faults) == (True, [], [])
 
 
+def test_the_master_is_a_second_level_whose_bets_the_review_weighs(ada):
+    duel = ada.post("/duels", {"opponent": "House~Master"}, expect=201)
+    assert (duel["bots"], duel["rated"]) == (["house~master"], False)
+    ada.play(duel["id"])
+    bots.take_turns(paced=False)
+    bets = ada.get(f"/duels/{duel['id']}/review")["bets"]
+    assert [(bet["player"], bet["bets"]) for bet in bets[:5]] == [("ada", [10, 0, 0])] * 5
+    assert (bets[5]["player"], all(bets[5]["bets"])) == ("house~master", True)  # `house` opens on one box
+
+
 def test_the_bots_choices_do_not_depend_on_the_first_game(ada, monkeypatch):
     monkeypatch.setattr(seeds.secrets, "token_bytes", bytes)
     monkeypatch.setattr(bots, "_luck", lambda duel_id, bot: 0.5)
