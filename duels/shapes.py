@@ -232,6 +232,7 @@ class Game(Struct):
     """`end`, `penalty` and `score` are set when the game is finished, and `score_if_left` until then.
 
     `closed_window` is true if it ended as `left` because its player did not come back within the grace.
+    `rules` are those of its duel.
     """
 
     duel: str
@@ -250,6 +251,7 @@ class Game(Struct):
     score: int | None
     score_if_left: int | None
     closed_window: bool
+    rules: Rules
 
 
 class Replay(Struct):

@@ -191,6 +191,7 @@ def _game(duel: Duel, game: Game, name: str) -> shapes.Game:
         score=game.score,
         score_if_left=None if game.end else score(game, duel.rules),
         closed_window=game.end == "left" and game.ran_out is not None,
+        rules=duel.rules,
     )
 
 
