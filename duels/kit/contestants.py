@@ -12,10 +12,10 @@ from duels.kit.strategy_file import StrategyFile
 from duels.rules.duel import Duel
 from duels.rules.game import Game, Move
 from duels.rules.settings import Rules
-from duels.strategy import bot
+from duels.strategy import bot, master
 
 HouseLevel = Callable[[Game, Rules, float], Move]
-HOUSE_LEVELS: dict[str, HouseLevel] = {"house": bot.choose}
+HOUSE_LEVELS: dict[str, HouseLevel] = {"house": bot.choose, "house~master": master.choose}
 
 
 class Contestant(Protocol):

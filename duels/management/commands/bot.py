@@ -33,7 +33,7 @@ class Command(DuelsCommand):
 
     def add_verbs(self) -> None:
         compare = self.verb(self.compare, COMPARE, needs_database=False)
-        compare.add_argument("first", metavar="A", help=f"a strategy file, or {' or '.join(HOUSE_LEVELS)}")
+        compare.add_argument("first", metavar="A", help=f"a strategy file, {' or '.join(HOUSE_LEVELS)}")
         compare.add_argument("others", metavar="B", nargs="+", help="one or more to compare it with")
         compare.add_argument(
             "--duels", type=_count, default=1_000, metavar="N", help="a pair (default: 1000)"
