@@ -21,6 +21,7 @@ usage: duelctl COMMAND [options]
   tournament  create tournaments, import rosters, run them, decide disputes, export and verify results
   schedule    tournaments that recur
   duel        show one duel, decide about it, or verify a saved one
+  bot         compare strategy files offline, or play one on a server
   outage      list, declare and withdraw outages
   webhook     send the site's feed to other servers
   chat        announce tournaments on Discord, Slack, Telegram, Matrix and more
