@@ -39,7 +39,7 @@ def gains(hand: Hand) -> list[int]:
 
 
 def _played(deal: Deal, hand: int, points: int) -> Hand:
-    game = Game(0, Span(_ANY_TIME, _ANY_TIME), points, hands=(Hand(),) * (hand - 1))
+    game = Game(0, Span(_ANY_TIME, _ANY_TIME), points, hands=(Hand(points_after=points),) * (hand - 1))
     move = Move("deal", (MIN_BET,) * BOXES)
     while True:
         game = reduce(evolve, dealer.decide(game, move, _ANY_TIME, Rules(), deal), game)
