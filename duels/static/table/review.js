@@ -5,7 +5,7 @@ import { $, element, fill, number, signed, sum } from "../site/dom.js";
 import { actionName, cardElement } from "./cards.js";
 import { button, line, row, update } from "./parts.js";
 
-const COSTLY_BET = 0.05;
+const COSTLY_BET = 0.03;
 const reviews = new Map(); // by the duel's status, since voiding it changes its review
 
 // Asked for once, by whichever of the replay and the aftermath comes first. A failure gives nothing.

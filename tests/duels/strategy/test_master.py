@@ -119,12 +119,14 @@ def reviewed(bets, rules=RULES):
     return chances.of_bets(table.duel)
 
 
-def test_each_bet_gets_a_chance_and_never_betting_throws_some_away():
+def test_each_bet_gets_a_chance_which_follows_the_points_and_the_risk():
     timid, none = reviewed((0, 10, 0))
     assert ([bet.hand for bet in timid], none) == ([1, 2, 3, 4, 5], [])
     assert 0.5 < timid[0].before < 0.57
     assert all(0 <= bet.after <= bet.before <= 1 for bet in timid)
-    assert sum(bet.before - bet.after for bet in timid) > 0.02
+    ahead = reviewed((2_500, 0, 0))[0][1]
+    assert (ahead.points, ahead.before > timid[1].before + 0.15) == (12_500, True)
+    assert ahead.before - ahead.after > 0.02  # it risks the whole lead
     assert reviewed((10, 0, 0))[0][0].after == timid[0].after  # an empty box is passed over
 
 
