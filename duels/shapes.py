@@ -296,7 +296,7 @@ class Gap(Struct):
 class Bet(Struct):
     """One hand's bets, and the chance of beating `house~master` on the same cards, from 0 to 1.
 
-    `before` is with the best bet that is known, and `after` with this one, before its cards are dealt.
+    `before` is with `best`, the best that are known. `after` is with these, before their cards are dealt.
     """
 
     player: str
@@ -304,6 +304,7 @@ class Bet(Struct):
     hand: int
     points: int
     bets: tuple[int, ...]
+    best: tuple[int, ...]
     before: float
     after: float
 

@@ -47,6 +47,7 @@ class Runner:
         self._client, self._strategy, self._seeker = client, strategy, seeker
         self._say, self._on_game_end = say, on_game_end
         self._complaints: set[str] = set()
+        self._undecided: set[str] = set()  # the duels in which its own game has ended
 
     def run(self, news: threading.Event) -> NoReturn:
         while True:
@@ -59,6 +60,7 @@ class Runner:
         has_played = False
         with self._trying("read what waits for this bot"):
             me = self._client.get("/me")
+            self._tell_results(me)
             for what, attempt in self._seeker.errands(me):
                 with self._trying(what):
                     attempt()
@@ -66,6 +68,12 @@ class Runner:
                 with self._trying(f"play duel {duel}"):
                     has_played |= self._play(duel)
         return has_played
+
+    def _tell_results(self, me: dict[str, Any]) -> None:
+        for id in sorted(self._undecided.difference(me["waiting"])):
+            if (duel := self._client.get(f"/duels/{id}"))["status"] in ("finished", "cancelled"):
+                self._undecided.remove(id)
+                self._say(_result(duel, me["username"]))
 
     @contextmanager
     def _trying(self, what: str) -> Iterator[None]:
@@ -92,6 +100,7 @@ class Runner:
                 # Running out of time would score the same, and keep the opponent waiting.
                 game = self._act(game, Move("leave"))
         self._on_game_end(game)
+        self._undecided.add(duel)
         return True
 
     def _act(self, game: Game, move: Move) -> Game:
@@ -109,3 +118,12 @@ class Runner:
     def _failure(self, game: Game, error: StrategyError) -> str:
         where = f"duel {game['duel']}, at step {game['step']}, so the bot leaves that game"
         return f"{self._strategy.path} failed in {where}. {error}\nIts game: {json.dumps(game)}"
+
+
+def _result(duel: dict[str, Any], name: str) -> str:
+    if not duel["result"]:
+        return f"Duel {duel['id']} was cancelled."
+    [opponent] = set(duel["players"]) - {name}
+    verb = {name: "won against", opponent: "lost to"}.get(duel["result"]["winner"], "drew with")
+    where = f", in tournament {duel['tournament']}" if duel["tournament"] else ""
+    return f"Duel {duel['id']}: {verb} {opponent}{where} ({'rated' if duel['rated'] else 'unrated'})."

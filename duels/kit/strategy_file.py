@@ -47,14 +47,17 @@ class StrategyFile:
         signal.alarm(self._move_seconds)
         try:
             answer = self._choose(game)
-        except (Exception, SystemExit, TooSlow) as error:
+        except TooSlow as error:
+            late = f"It made no move in {self._move_seconds} s. To allow more, raise --move-seconds."
+            raise StrategyError(f"{late}\n{_traceback(error)}") from None
+        except (Exception, SystemExit) as error:
             raise StrategyError(f"It raised an exception.\n{_traceback(error)}") from None
         finally:
             signal.alarm(0)
         return _as_move(answer)
 
     def _interrupt(self, *_: object) -> None:
-        raise TooSlow(f"No move after {self._move_seconds} s. To allow more, raise --move-seconds.")
+        raise TooSlow("It was stopped here.")
 
 
 def illegal(move: Move, why: str) -> StrategyError:
@@ -62,10 +65,13 @@ def illegal(move: Move, why: str) -> StrategyError:
 
 
 def _as_move(answer: object) -> Move:
+    if not isinstance(answer, dict):
+        raise StrategyError(f"It returned {reprlib.repr(answer)}. {_EXAMPLES}")
     try:
         body = msgspec.convert(answer, _Body)
     except msgspec.ValidationError as error:
-        raise StrategyError(f"It returned {reprlib.repr(answer)}: {error}. {_EXAMPLES}") from None
+        advice = "Each bet must be a plain int: use int(...)." if "$.bets[" in str(error) else _EXAMPLES
+        raise StrategyError(f"It returned {reprlib.repr(answer)}: {error}. {advice}") from None
     move = Move(body.action, body.bets)
     if (move.action == "deal") != (move.bets is not None):
         raise illegal(move, f"A deal needs bets, and no other action takes them. {_EXAMPLES}")
@@ -76,7 +82,8 @@ def _load(path: str) -> ModuleType:
     try:
         source = Path(path).read_bytes()
     except OSError as error:
-        raise StrategyError(f"{path}: {error.strerror}.") from None
+        hint = "" if path.endswith(".py") else " Offline, the house's levels are `house` and `house~master`."
+        raise StrategyError(f"{path}: {error.strerror}.{hint}") from None
     if b"\0" in source:
         raise StrategyError(f"{path} is not text in UTF-8. Save it again with that encoding.")
     module = sys.modules["__strategy__"] = ModuleType("__strategy__")  # dataclasses look it up there

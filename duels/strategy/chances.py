@@ -11,6 +11,7 @@ from duels.rules.shoe import SeededDeal
 from duels.strategy import boxes
 from duels.strategy.betting import RULES, Deals, Floats, as_kinds
 from duels.strategy.equilibrium import solution
+from duels.strategy.master import legal_bets
 
 DEALS = 10_000  # for a standard error of half a point in a hundred
 
@@ -20,6 +21,7 @@ class Bet(Struct, frozen=True):
     hand: int
     points: int
     bets: tuple[int, ...]
+    best: tuple[int, ...]
     before: float
     after: float
 
@@ -58,6 +60,8 @@ def _judged(game: Game, futures: list[tuple[Deals, Floats]]) -> list[Bet]:
         dealt = [*filter(None, bets), *[0] * BOXES][:BOXES]  # an empty box is passed over
         then = deals.after(hand, points, np.array(dealt, np.float32)[:, None])
         after = float(np.mean(reply.scores(deals, then, hand + 1) > masters))
-        best = float(np.mean(reply.scores(deals, points, hand) > masters))
-        judged.append(Bet(step, hand + 1, held[hand], bets, round(max(best, after), 3), round(after, 3)))
+        before = float(np.mean(reply.scores(deals, points, hand) > masters))
+        known = legal_bets(reply.bets_at(hand, deals.moods[hand][:1], points[:1])[:, 0], held[hand], RULES)
+        best, before = (known, before) if before > after else (bets, after)
+        judged.append(Bet(step, hand + 1, held[hand], bets, best, round(before, 3), round(after, 3)))
     return judged

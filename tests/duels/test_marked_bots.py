@@ -134,3 +134,9 @@ def test_each_kind_is_read_from_indexes_of_its_own(db, bot):
     plans = " ".join(row[-1] for read in reads for row in sql.execute(f"EXPLAIN QUERY PLAN {read}"))
     for index in ("duel_quick", "leaderboard", "leaderboard_established"):
         assert index + "_bots" * bot in plans.split()
+
+
+def test_the_lobby_lists_no_table_at_which_only_a_bot_can_sit(hal, ada, client):
+    for_bots, for_people = (player.post("/duels/quick")["id"] for player in (hal, ada))
+    page = client.get("/").text
+    assert (for_bots in page, for_people in page) == (False, True)

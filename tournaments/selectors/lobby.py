@@ -15,7 +15,8 @@ NEWEST_DUELS = 100  # far more than a lobby lists, since it leaves out the reade
 
 def open_tables() -> QuerySet[duel_models.Duel]:
     """Those that anyone may join come first, so that held seats cannot hide them."""
-    tables = duel_selectors.search(status="open").alias(is_free=Q(invited_id=None, quick_priority=None))
+    tables = duel_selectors.search(status="open").filter(by_marked_bot=False)  # where no person can sit
+    tables = tables.alias(is_free=Q(invited_id=None, quick_priority=None))
     return tables.order_by(F("is_free").desc(), "-opened_at", "-id")
 
 

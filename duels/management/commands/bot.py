@@ -102,6 +102,8 @@ class Command(DuelsCommand):
                 seeker.check_wishes()
             except Refused as refusal:
                 raise KitError(f"--only takes the id of a tournament or a schedule. {refusal}") from None
+            if not client.get("/me")["bot"]:
+                self._say(f"Warning: {name} is a person's account. A program should have a marked bot's.")
             self._say(f"Playing {file} as {name} on {client.url}. Ctrl-C stops it.")
             news = runner.follow(Client(url, token, say=lambda _: None))
             runner.Runner(client, strategy, seeker, say=self._say, on_game_end=self._show_game).run(news)

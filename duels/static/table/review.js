@@ -31,7 +31,7 @@ export async function showReview(duel) {
 function findings({ decisions, gap, bets }) {
   return [
     gap && element("p", { id: "gap" }, gapText(gap)),
-    bets.length && line(gettext("Bets matter most. This is the chance of beating house~master on these cards: before each bet, and once it was placed.")),
+    bets.length && line(gettext("Bets matter most. This is the chance of beating house~master on these cards: with the best known bet, and then with the one that was placed.")),
     forEachPlayer(bets, betsTable),
     forEachPlayer(decisions, table),
   ];
@@ -47,10 +47,10 @@ const tr = (tag, cells, kind = "") => element("tr", { class: kind }, ...cells.ma
 
 function betsTable(name, bets) {
   const percent = (chance) => `${number(Math.round(100 * chance))}%`;
-  const rows = bets.map(({ hand, points, bets: placed, before, after }) =>
-    tr("td", [hand, number(points), number(sum(placed)), `${percent(before)} → ${percent(after)}`], before - after >= COSTLY_BET ? "bad" : ""),
+  const rows = bets.map(({ hand, points, bets: placed, best, before, after }) =>
+    tr("td", [hand, number(points), number(sum(placed)), number(sum(best)), `${percent(before)} → ${percent(after)}`], before - after >= COSTLY_BET ? "bad" : ""),
   );
-  const head = tr("th", ["#", gettext("Points"), gettext("Bet"), gettext("Chance")]);
+  const head = tr("th", ["#", gettext("Points"), gettext("Bet"), gettext("Best"), gettext("Chance")]);
   return element("div", {}, element("h3", {}, fill(gettext("%(name)s: the bets"), { name })), element("table", { class: "review bets" }, head, ...rows));
 }
 
@@ -69,7 +69,7 @@ function table(name, decisions) {
   return element(
     "div",
     {},
-    element("h3", {}, fill(gettext("%(name)s: %(total)s in all"), { name, total })),
+    element("h3", {}, fill(gettext("%(name)s: card play cost %(total)s"), { name, total })),
     element("table", { class: "review" }, tr("th", ["#", gettext("Cards"), gettext("Dealer"), gettext("Choice"), gettext("Cost")]), ...rows),
   );
 }

@@ -119,14 +119,14 @@ def test_two_files_import_their_own_neighbours_of_the_same_name(write):
     [
         ("return {'action': 'hit'}", "You cannot hit in the betting phase"),
         ("return {'action': 'deal', 'bets': [15, 0, 0]}", "must be a multiple of 10"),
-        ("return {'action': 'deal', 'bets': [10.0, 0, 0]}", "Expected `int`, got `float`"),
+        ("return {'action': 'deal', 'bets': [10.0, 0, 0]}", "must be a plain int"),
         ("return {'action': 'deal'}", "A deal needs bets"),
         ("return {'action': 'deal', 'bet': 10}", "unknown field `bet`"),
         ("return 'hit'", "It returned 'hit'"),
         ("return None", "It returned None"),
         ("game.clear(); 1 / 0", "ZeroDivisionError"),
         ("sys.exit(0)", "SystemExit: 0"),
-        ("import time; time.sleep(60)", "No move after 1 s"),
+        ("import time; time.sleep(60)", "no move in 1 s"),
     ],
 )
 def test_a_failure_names_the_file_and_the_game(write, statement, saying):

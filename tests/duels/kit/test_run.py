@@ -53,6 +53,8 @@ def test_a_bot_plays_everywhere_through_a_restart_and_a_failure(site, start_bot,
     stream.close()
     assert game_in(held)["end"] == game_in(invited)["end"] == "completed"
 
+    olga.leave(invited)
+
     later = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
     knockout = [{"format": "single_elimination"}]
     cup = create(stages=knockout, starts_at=later, check_in_minutes=120)
@@ -77,3 +79,5 @@ def test_a_bot_plays_everywhere_through_a_restart_and_a_failure(site, start_bot,
     assert f"mine.py failed in duel {answered}, at step 0" in log
     assert "RuntimeError: Too short for me" in log
     assert log.count(f"Could not enter Cup ({closed})") == 1
+    assert "Warning: hal is a person's account" in log
+    assert f"Duel {invited}: won against olga (unrated)." in log

@@ -127,6 +127,7 @@ def test_each_bet_gets_a_chance_which_follows_the_points_and_the_risk():
     ahead = reviewed((2_500, 0, 0))[0][1]
     assert (ahead.points, ahead.before > timid[1].before + 0.15) == (12_500, True)
     assert ahead.before - ahead.after > 0.02  # it risks the whole lead
+    assert sum(ahead.best) < 2_500
     assert reviewed((10, 0, 0))[0][0].after == timid[0].after  # an empty box is passed over
 
 
