@@ -102,4 +102,4 @@ class Seeker:
 
 
 def _is_arena(t: Tournament) -> bool:
-    return bool(t["stages"][0]["format"] == "arena")
+    return bool(t["stages"][0].get("duration_seconds"))

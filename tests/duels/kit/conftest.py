@@ -32,7 +32,9 @@ def start_bot(site):
 
         def start(token, *arguments):
             options = {"cwd": site.folder, "stdout": PIPE, "stderr": stack.enter_context(site.log.open("a"))}
-            bot = Popen([*site.program, *arguments], env=env | {"DUELS_TOKEN": token}, text=True, **options)
+            # A test run in the background ignores Ctrl-C, and its children would inherit that.
+            command = ["env", "--default-signal=INT", *site.program, *arguments]
+            bot = Popen(command, env=env | {"DUELS_TOKEN": token}, text=True, **options)
             stack.enter_context(bot)
             stack.callback(bot.kill)
             return bot
