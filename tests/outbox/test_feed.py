@@ -108,7 +108,7 @@ def test_an_ordinary_action_does_not_touch_the_feed(ada, bob):
     with CaptureQueriesContext(connection) as queries:
         ada.act(duel, "deal", bets=[10, 0, 0])
     assert queries
-    assert not [query for query in queries if "feed" in query["sql"]]
+    assert not [query for query in queries if "ledger_feed" in query["sql"]]  # a hash can spell "feed"
 
 
 def test_not_even_the_cursor_tells_of_an_arenas_unanswered_game(anyone, olga):
