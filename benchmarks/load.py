@@ -72,7 +72,8 @@ def tables_for(url, players):
 def run(tables, seconds, actions_per_second=None):
     """The milliseconds that each action took: flat out, or arriving at random at a given rate.
 
-    At a given rate the time runs from when an action was due, so a stall cannot hide those it held back.
+    At a given rate the time runs from when an action was due, but no earlier than the end of any opening,
+    joining or starting before it. So a stall in one of those is not counted.
     """
 
     async def play(table, end):
