@@ -37,12 +37,17 @@ class Deals:
         leads = np.sign(self.kinds[0]).sum(axis=0).astype(np.intp)[self.rows]
         return [mood_after(leads[:hand]) for hand in range(RULES.hands)]
 
+    @cached_property
+    def _results(self) -> list[Floats]:
+        """Of each hand. `take` gives arrays that are quicker to sum than indexing does."""
+        return [self.kinds.take(rows, axis=-1) for rows in self.rows]
+
     def start(self) -> Floats:
         return np.full(self.size, RULES.starting_points, np.float32)
 
     def after(self, hand: int, points: Floats, bets: Floats) -> Floats:
         """Bets that are too big are scaled down. Whoever is broke pays the penalty instead."""
-        gain, staked, plain_gain = self.kinds[:, :, self.rows[hand]]
+        gain, staked, plain_gain = self._results[hand]
         bets = bets * np.minimum(1, points / bets.sum(axis=0))
         can_afford = (bets * staked).sum(axis=0) <= points
         won = (bets * np.where(can_afford, gain, plain_gain)).sum(axis=0)
@@ -79,7 +84,8 @@ class Plan(NamedTuple):
     width: int
 
     def bets_at(self, hand: int, moods: Ints, points: Floats) -> Floats:
-        return self.bets[:, self.table[hand, moods, band_of(points, self.width)]]
+        chosen: NDArray[np.uint8] = self.table[hand, moods, band_of(points, self.width)]
+        return self.bets.take(chosen, axis=1)
 
     def scores(self, deals: Deals, points: Floats, first_hand: int = 0) -> Floats:
         for hand in range(first_hand, RULES.hands):
@@ -97,7 +103,7 @@ class Mix(NamedTuple):
     def bets_at(self, hand: int, moods: Ints, points: Floats, rng: np.random.Generator) -> Floats:
         """Blurred, and on the boxes in any order, so that nobody can know which box to match."""
         slots = rng.integers(self.table.shape[-1], size=len(points))
-        bets = self.bets[:, self.table[hand, moods, band_of(points, self.width), slots]]
+        bets = self.bets.take(self.table[hand, moods, band_of(points, self.width), slots], axis=1)
         bets = (bets + BLUR * (2 * rng.random(bets.shape, np.float32) - 1)).clip(MIN_BET, RULES.max_bet)
         orders = _ORDERS[:, rng.integers(_ORDERS.shape[1], size=len(points))]
         return np.take_along_axis(bets, orders, axis=0)
