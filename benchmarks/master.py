@@ -23,16 +23,15 @@ from benchmarks.bot import OPPONENTS, played, with_best_play
 from benchmarks.harness import Report
 from duels.rules.game import Move
 from duels.rules.shoe import SeededDeal
-from duels.strategy import advice, bot, boxes, master
-from duels.strategy.betting import RULES, mood_after
+from duels.strategy import advice, bot, master
+from duels.strategy.betting import RULES
 from duels.strategy.equilibrium import solution
 
 
 def by_plan(plan, game):
     if game.phase != "betting":
         return Move(advice.best_action(game, sees_other_plays=False))
-    leads = np.array([np.sign(boxes.gains(hand)).sum() for hand in game.hands], np.intp)
-    bets = plan.bets_at(len(game.hands), mood_after(leads[:, None]), np.array([game.points]))
+    bets = plan.bets_at(len(game.hands), master.mood_of(game.hands), np.array([game.points]))
     return Move("deal", master.legal_bets(bets[:, 0], game.points, RULES))
 
 

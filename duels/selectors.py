@@ -1,8 +1,8 @@
 """Reading duels and players. Whatever is to be shown has passed through `visibility`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import cast
+from typing import Any, cast
 
 from django.db.models import Q, QuerySet
 
@@ -75,10 +75,15 @@ def ledger(duel_id: str) -> shapes.Ledger:
 
 def names_by_id(players: Iterable[int], events: Iterable[shapes.Event]) -> dict[str, str]:
     """Of these players, and of anyone else whom the events name: guests, operators, and those in reasons."""
-    parts = [part for event in events for part in (event.data, event.data.get("note", {}))]
-    others = [part.get(field) for part in parts for field in ("player", "by")]
-    others += [player for part in parts for player in mentions.players_in(part.get("reason", ""))]
+    others = [player for event in events for player in named_in(event.data)]
     return {str(player): name for player, name in accounts.usernames([*players, *others]).items()}
+
+
+def named_in(data: Mapping[str, Any]) -> list[int]:
+    """An event's player, whoever decided it, and those in its reason."""
+    parts = (data, data.get("note", {}))
+    named = [part[field] for part in parts for field in ("player", "by") if part.get(field) is not None]
+    return named + [player for part in parts for player in mentions.players_in(part.get("reason", ""))]
 
 
 def profile(player: Player) -> shapes.Profile:

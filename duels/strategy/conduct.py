@@ -29,7 +29,8 @@ class Conduct(Struct, frozen=True, omit_defaults=True):
 def conduct_in(duel: Duel, player: PlayerId, *, is_against_bot: bool) -> Conduct:
     assert duel.server_seed
     assert duel.ended_at
-    [opponent] = (other for other in duel.players if other != player)
+    opponent = duel.opponent_of(player)
+    assert opponent is not None
     game, deal = duel.game_of(player), SeededDeal(bytes.fromhex(duel.server_seed), duel.client_seed)
     return Conduct(
         duel=duel.id,

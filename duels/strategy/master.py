@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from duels.rules.game import Game, Move
+from duels.rules.hand import Hand
 from duels.rules.settings import BOXES, MIN_BET, Rules
 from duels.strategy import boxes
 from duels.strategy.advice import best_action
-from duels.strategy.betting import RULES, mood_after
+from duels.strategy.betting import RULES, Ints, mood_after
 from duels.strategy.equilibrium import solution
 
 
@@ -27,10 +28,14 @@ def _wanted(game: Game, rules: Rules, luck: float) -> list[float]:
     scale = min(rules.max_bet / RULES.max_bet, rules.starting_points / RULES.starting_points)
     points = RULES.starting_points + (game.points - rules.starting_points) / scale
     recent = game.hands[len(game.hands) - min(hand, len(game.hands)) :]
-    leads = np.array([np.sign(boxes.gains(each)).sum() for each in recent], np.intp)
     mix, rng = solution().mix, np.random.default_rng([int(luck * 2**53), hand])
-    bets = mix.bets_at(hand, mood_after(leads[:, None]), np.array([points], np.float32), rng)
+    bets = mix.bets_at(hand, mood_of(recent), np.array([points], np.float32), rng)
     return [scale * float(bet) for bet in bets[:, 0]]
+
+
+def mood_of(hands: Iterable[Hand]) -> Ints:
+    """Of one real game, after these hands."""
+    return mood_after(np.array([np.sign(boxes.gains(hand)).sum() for hand in hands], np.intp)[:, None])
 
 
 def legal_bets(wanted: Iterable[float], points: int, rules: Rules) -> tuple[int, ...]:

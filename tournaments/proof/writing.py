@@ -6,7 +6,8 @@ import msgspec
 from django.db.models import Exists, OuterRef, Q
 
 from duels import models as duels
-from duels.players import accounts, mentions
+from duels.players import accounts
+from duels.selectors import named_in
 from ledger import export, heads, receipts, signing, store
 from ledger.chain import Record
 from ledger.models import Event, Restore, Stream
@@ -64,9 +65,4 @@ def _duels(tournament_id: str) -> Iterator[list[Record]]:
 
 def _people_in(record: Record) -> Iterable[int]:
     """Everyone who enters, decides or is named in a reason does so in an event with a `by`."""
-    if '"by":' not in record.data:
-        return ()
-    data = msgspec.json.decode(record.data)
-    note = data.get("note", {})
-    named = mentions.players_in(note.get("reason", ""))
-    return filter(None, (data.get("player"), data.get("by"), note.get("by"), *named))
+    return named_in(msgspec.json.decode(record.data)) if '"by":' in record.data else ()

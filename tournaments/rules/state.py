@@ -130,7 +130,6 @@ class Tournament(Struct):
     promote: int | None = None
     algorithms: dict[str, int] = {}
     draw_commitment: str | None = None
-    draw_seed: str | None = None
     site_rules: Rules = Rules()
 
     def copy(self) -> "Tournament":

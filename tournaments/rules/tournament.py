@@ -207,8 +207,6 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.algorithms = event.versions
         case e.DrawCommitted():
             t.draw_commitment = event.commitment
-        case e.DrawRevealed():
-            t.draw_seed = event.seed
         case e.SiteRulesRead():
             t.site_rules = event.rules
         case e.SeasonLinked():
@@ -232,7 +230,9 @@ def _evolve_status(t: Tournament, event: e.Event) -> bool:
             t.champion, t.ranked_last, t.best_place = event.champion, event.ranked_last, event.best_place
         case e.TournamentCancelled():
             t.status, t.cancellation = "cancelled", event.note
-        case e.OutageDeclared() | e.VoidOrdered() | e.DuelReported() | e.FieldRatingsRead():
+        case (
+            e.OutageDeclared() | e.VoidOrdered() | e.DuelReported() | e.DrawRevealed() | e.FieldRatingsRead()
+        ):
             pass
         case _:
             return False

@@ -56,8 +56,9 @@ def _is_complete(t: Tournament) -> bool:
 def next_round(t: Tournament) -> list[e.MatchMade]:
     """Nothing if every pairing would need a rematch or a second bye."""
     ranked, round = _ranked(t), _rounds_paired(t) + 1
+    to_come = _rounds_to_leave(t, ranked)
     for byes in _bye_candidates(t, ranked):
-        for rounds_after in range(_rounds_to_leave(t, ranked), -1, -1):
+        for rounds_after in range(to_come, -1, -1):
             search = lookahead.Lookahead()
             for bye in byes:
                 if pairs := _pair_leaving(rounds_after, ranked, bye, search):
