@@ -12,6 +12,12 @@ from pathlib import Path
 
 import django
 
+IS_TINY = os.environ.get("BENCHMARK_SIZE") == "tiny"  # only to show that it runs, so no figure is judged
+
+
+def sized(real, *, tiny):
+    return tiny if IS_TINY else real
+
 
 @contextmanager
 def new_site():
@@ -103,7 +109,7 @@ class Report:
 
     def figure(self, name, value, unit="", *, at_most=None, at_least=None):
         verdict = ""
-        if at_most is not None or at_least is not None:
+        if not IS_TINY and (at_most is not None or at_least is not None):
             met = value <= at_most if at_most is not None else value >= at_least
             target = f"at most {at_most:,}" if at_most is not None else f"at least {at_least:,}"
             verdict = f"({target}: {'met' if met else 'MISSED'})"
