@@ -6,9 +6,11 @@ from ledger.verify import verify
 from tests.api import Api
 from tests.helpers import refused
 from tests.tournaments.evening import Evening, wait, work
+from tests.tournaments.proofs import proof_of, prove
 from tournaments import selectors
 from tournaments.models import Slot
-from tournaments.services import moderation, rulings, schedules
+from tournaments.rules.ladder import CARRIED_OVER
+from tournaments.services import entries, moderation, rulings, schedules
 
 HOUR = 3_600
 TIERS = {"format": "round_robin", "groups": 2, "grouping": "tiers"}
@@ -157,3 +159,19 @@ def test_a_league_takes_its_schedules_zone_and_promote_needs_tiers(db, clock):
     schedules.add(fields=fields)
     work()
     assert selectors.tournament(Slot.objects.get().tournament).timezone == "Europe/Rome"
+
+
+def test_a_proof_lists_seeds_that_only_borrow_the_reason_of_a_carry_over(ladder):
+    nightly = ladder(2, {"format": "round_robin"})
+    nightly.first.play_out()
+    nightly.half_hours(1)
+    second, reason = nightly.latest, CARRIED_OVER.reason
+    nightly.clock.shift(1)
+    swapped = [second[name].player for name, _ in reversed(entered(second))]
+    entries.reseed(tournament_id=second.id, players=swapped, by=None, reason=reason)
+    nightly.half_hours(1)
+    second.play_out()
+    listed = [(made.what, made.reason) for made in prove(proof_of(second.id)).decisions]
+    assert sorted(listed) == sorted(
+        (f"[player {player.pk}] was given seed {seed}.", reason) for seed, player in enumerate(swapped, 1)
+    )

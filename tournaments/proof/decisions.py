@@ -34,7 +34,12 @@ class Decision(Struct, frozen=True):
 def in_tournament(history: Sequence[e.Event], times: Sequence[datetime]) -> Iterator[Decision]:
     created = history[0]
     assert isinstance(created, e.TournamentCreated)
+    carried_over_at = None
     for version, (event, at) in enumerate(zip(history, times, strict=True), start=1):
+        if isinstance(event, e.RosterCarriedOver):
+            carried_over_at = at
+        if at == carried_over_at and getattr(event, "note", None) == CARRIED_OVER:
+            continue  # at any other time, someone has only borrowed the reason
         if what := _of_play(event) or _of_players(event) or _of_tournament(event):
             yield _decision(created.tournament, version, at, what, event)
 
@@ -69,9 +74,9 @@ def _of_play(event: e.Event) -> str | None:
 
 def _of_players(event: e.Event) -> str | None:
     match event:
-        case e.PlayerSeeded() if event.note != CARRIED_OVER:
+        case e.PlayerSeeded():
             return f"{who(event.player)} was {f'given seed {event.seed}' if event.seed else 'unseeded'}."
-        case e.PlayerGrouped() if event.note != CARRIED_OVER:
+        case e.PlayerGrouped():
             return f"{who(event.player)} was put in group {event.group}."
         case e.PlayerWithdrew() if event.note.by != event.player:
             return f"{who(event.player)} was withdrawn."
