@@ -25,6 +25,7 @@ from duels.web import problems, serving  # noqa: E402
 from duels.web.live.hub import hub  # noqa: E402
 from duels.web.live.limits import TooManyStreams  # noqa: E402
 from duels.web.live.views import WATCH, Watch  # noqa: E402
+from ledger import changes  # noqa: E402
 
 django.request_class = Request
 gc.freeze()  # what is loaded by now stays for ever, and walking it would stall a request for 50 ms or more
@@ -32,6 +33,8 @@ gc.freeze()  # what is loaded by now stays for ever, and walking it would stall 
 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:
     if scope["type"] == "lifespan":
+        changes.gather_from_now()
+        hub.listen()
         await pulse.for_lifespan(receive, send)
     if scope["type"] != "http":
         return

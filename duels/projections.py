@@ -16,6 +16,11 @@ from ledger.projections import Change, Projection, Row
 tournament_duel_ended = Signal()  # with `duel_id`, in the transaction that ends it
 
 
+def player_topic(player: int) -> str:
+    """Announced when they gain an invitation, or a seat or an entry of theirs changes."""
+    return f"player:{player}"
+
+
 def _duel_rows(duel: Duel) -> Iterator[Row]:
     yield {
         "id": duel.id,
@@ -121,8 +126,10 @@ DUELS = Kind(
     codec=Codec(events),
     evolve=evolve,
     projections=[
-        Projection(models.Duel, "id", _duel_rows, on_append=_announce_end),
-        Projection(models.Seat, "duel_id", _seat_rows, on_append=tallies.count_seats),
+        Projection(models.Duel, "id", _duel_rows, _announce_end, announces=("invited_id", player_topic)),
+        Projection(
+            models.Seat, "duel_id", _seat_rows, tallies.count_seats, announces=("player_id", player_topic)
+        ),
         Projection(models.ArenaSeat, "duel_id", _arena_seat_rows, other_columns=("in_match",)),
         Projection(models.RatingStep, "duel_id", _rating_step_rows),
     ],

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ledger import feed, store
+from ledger import changes, feed, store
 from ledger.chain import Record
 from ledger.kinds import KINDS, Kind
 from ledger.locks import writing
@@ -172,3 +172,4 @@ def _write(kind: Kind[Any], stream: str, batch: Batch) -> None:
         projections[write.table].execute(write)
     if batch.head:
         Stream.objects.filter(id=stream).update(**batch.head)
+        changes.announce([stream])

@@ -10,6 +10,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from django.db import connection, models
 
 from ledger import sql
+from ledger.changes import announce
 
 State = TypeVar("State")
 Row = dict[str, Any]
@@ -33,6 +34,7 @@ class Projection(Generic[State]):
     """`changes` is for a table too big to compare whole: it asks the state what has changed in it.
 
     `other_columns` do not follow from this stream alone. They have defaults, and are left as they are.
+    `announces` is a column, and gives the topic (`ledger.changes`) for each value that is written in it.
     """
 
     model: type[models.Model]
@@ -41,6 +43,7 @@ class Projection(Generic[State]):
     on_append: Callable[[list[Change]], None] | None = None
     changes: Callable[[State], Iterable[Change]] | None = None
     other_columns: tuple[str, ...] = ()
+    announces: tuple[str, Callable[[Any], str]] | None = None
 
     @property
     def table(self) -> str:
@@ -109,6 +112,9 @@ class Projection(Generic[State]):
         else:
             verb = "DELETE FROM" if write.action == "delete" else "UPDATE"
             sql.execute_many(f"{verb} {self.table} {clause}", write.rows)
+        if self.announces and self.announces[0] in write.columns:
+            column, topic_of = write.columns.index(self.announces[0]), self.announces[1]
+            announce(topic_of(row[column]) for row in write.rows if row[column])
 
 
 @cache

@@ -74,6 +74,14 @@ def _as_text(value: object) -> object:
     return f"\\x{value.hex()}" if isinstance(value, bytes) else value
 
 
+def one_of(values: Sequence[int] | Sequence[str]) -> tuple[str, list[object]]:
+    """What follows a column to ask for any of these ids, and its one parameter however many they are."""
+    if not is_postgresql():
+        return "IN (SELECT value FROM json_each(?))", [msgspec.json.encode(values).decode()]
+    # An array's text is a JSON array's, in braces. psycopg's own way takes many times as long.
+    return "= ANY(?)", [f"{{{msgspec.json.encode(values).decode()[1:-1]}}}"]
+
+
 def adapted(values: Iterable[object]) -> list[object]:
     """With times as this database stores them."""
     return [_adapted_time(value) if isinstance(value, datetime) else value for value in values]

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import msgspec
 from django.db import connection
 
-from ledger import chain, feed, sql
+from ledger import chain, changes, feed, sql
 from ledger.chain import ID_PATTERN as ID_PATTERN
 from ledger.chain import Record
 from ledger.kinds import Kind
@@ -76,8 +76,8 @@ def create_many(kind: Kind[State], streams: Mapping[str, Sequence[object]], at: 
     feed.write(news, at)
     for projection in kind.projections:
         rows = {key: row for head in heads for key, row in projection.rows(head.state).items()}
-        if (changes := projection.write({}, rows)) and projection.on_append:
-            projection.on_append(changes)
+        if (changed := projection.write({}, rows)) and projection.on_append:
+            projection.on_append(changed)
     if sql.is_postgresql():
         # The commit checks each event's head. A plan kept from when there were few heads would scan them all.
         sql.execute("SET LOCAL plan_cache_mode = force_custom_plan")
@@ -99,8 +99,9 @@ def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:
 
 
 def read_heads(kind: Kind[State], streams: Iterable[str]) -> dict[str, Head[State]]:
-    found = Stream.objects.filter(kind=kind.name, id__in=list(streams))
-    rows = found.values_list("id", "version", "hash", "state")
+    is_wanted, wanted = sql.one_of(list(filter(is_id, streams)))
+    statement = f"SELECT id, version, hash, state FROM ledger_stream WHERE id {is_wanted} AND kind = ?"
+    rows = sql.execute(statement, [*wanted, kind.name])
     return {id: Head(kind, id, version, hash, kind.load(state)) for id, version, hash, state in rows}
 
 
@@ -153,12 +154,13 @@ def _append(head: Head[State], state: State | None, events: Sequence[object], at
     news: list[feed.News] = []
     _write(head, list(fold(head, state, events, at, news)), is_new=state is None)
     feed.write(news, at)
+    changes.announce([head.id])
     for projection, before in zip(kind.projections, rows_before, strict=True):
         if projection.changes and state is not None:
             for write in projection.writes(projection.changes(head.state)):
                 projection.execute(write)
-        elif (changes := projection.write(before, projection.rows(head.state))) and projection.on_append:
-            projection.on_append(changes)
+        elif (changed := projection.write(before, projection.rows(head.state))) and projection.on_append:
+            projection.on_append(changed)
     if kind.split:  # whose changes are now stored
         head.state = kind.load(kind.dump(head.state))
 

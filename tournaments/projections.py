@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
+from duels.projections import player_topic
 from ledger.chain import canonical
 from ledger.codec import Codec
 from ledger.kinds import Kind, Split, Totals
@@ -15,6 +16,11 @@ from tournaments.rules.tournament import Entry, Tournament, evolve
 from tournaments.storage import answered, ended, heads
 from tournaments.storage.audit import audit
 from tournaments.storage.tables import TABLES, changed
+
+
+def listing_topic(tournament: str) -> str:
+    """Announced when its row in the list of tournaments changes, as with its status but not each result."""
+    return f"listing:{tournament}"
 
 
 def _tournament_rows(t: Tournament) -> Iterator[Row]:
@@ -101,15 +107,22 @@ TOURNAMENTS = Kind(
     codec=Codec(events),
     evolve=evolve,
     projections=[
-        Projection(models.Tournament, "id", _tournament_rows),
+        Projection(models.Tournament, "id", _tournament_rows, announces=("id", listing_topic)),
         *(table.projection for table in TABLES),
-        Projection(models.Entry, "tournament_id", _entry_rows, changes=_entry_changes),
+        Projection(
+            models.Entry,
+            "tournament_id",
+            _entry_rows,
+            changes=_entry_changes,
+            announces=("player_id", player_topic),
+        ),
         Projection(
             models.OpenDuel,
             "tournament_id",
             _open_duel_rows,
             changes=_open_duel_changes,
             other_columns=("is_over",),
+            announces=("duel_id", str),  # a duel's topic is its id
         ),
         _PLACES,
     ],

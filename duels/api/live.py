@@ -1,32 +1,33 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from msgspec.structs import replace
 from rest_framework.request import Request
 
-from duels import models, selectors, shapes, visibility
-from duels.players.models import Player
+from duels import selectors, shapes, visibility
 from duels.projections import DUELS
 from duels.rules.duel import Duel
-from duels.web.live.sources import Event, EventsByViewer, Source, Subject, event, versions
+from duels.web.live.sources import Event, EventsByViewer, Source, Subject, event, in_its_stream
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
 from duels.web.serving import TABLE
 from duels.web.views import Endpoint
-from ledger import store
+from ledger import sql, store
+
+_STAMPS = """SELECT s.id, s.version, p.username FROM ledger_stream s, duels_seat t, players_player p
+        WHERE s.id {0} AND t.duel_id = s.id AND p.id = t.player_id
+    UNION ALL SELECT s.id, s.version, p.username FROM ledger_stream s, duels_duel d, players_player p
+        WHERE s.id {0} AND d.id = s.id AND p.id = d.invited_id"""
 
 
-def _stamps(ids: Sequence[str]) -> dict[str, object]:
+def _stamps(ids: Sequence[str]) -> Mapping[str, object]:
     """With the names in it, or a new name would go out with the next step of a hidden game, and betray it."""
-    seated = models.Seat.objects.filter(duel_id__in=ids).values_list("duel_id", "player__username")
-    name = Subquery(Player.objects.filter(id=OuterRef("invited_id")).values("username"))
-    invited = models.Duel.objects.filter(id__in=ids, invited_id__isnull=False).values_list("id", name)
-    names = defaultdict(set)
-    for duel_id, username in (*seated, *invited):
-        names[duel_id].add(username)
-    return {duel_id: (version, names[duel_id]) for duel_id, version in versions(DUELS.name, ids).items()}
+    is_watched, watched = sql.one_of(ids)
+    stamps: dict[str, set[object]] = defaultdict(set)
+    for duel_id, version, username in sql.execute(_STAMPS.format(is_watched), watched * 2):
+        stamps[duel_id] |= {version, username}
+    return stamps
 
 
 def _events_of(stamps: Mapping[str, object]) -> dict[str, EventsByViewer]:
@@ -51,7 +52,8 @@ def _games(duel: Duel, names: visibility.Names, viewer: int | None) -> Iterator[
         yield event("game", game, key=game.player, mark=replace(game, seconds_left=0))
 
 
-DUEL = Source(_stamps, _events_of, keeps_seconds=0)  # a newcomer needs a fresh `seconds_left`
+# Nothing is kept for a newcomer, who needs a fresh `seconds_left`.
+DUEL = Source(_stamps, _events_of, keeps_seconds=0, interest=in_its_stream, is_urgent=True)
 EVENTS = {"duel": shapes.Duel, "game": shapes.Game}
 
 

@@ -14,6 +14,7 @@ from duels.players.models import Identity, Origin, Player, ProviderLogin
 from duels.players.queries import among
 from duels.players.usernames import Usernames
 from duels.rules.refusals import Invalid, Refusal
+from ledger import changes, sql
 from ledger.locks import writing
 
 
@@ -113,6 +114,7 @@ def rename(*, player: Player, username: str) -> None:
     check_free([username], but=player)
     player.set_name(username)
     _save(player)
+    changes.announce([changes.EVERYTHING])  # a name can be shown anywhere
 
 
 def set_active(*, player: Player, active: bool) -> None:
@@ -137,6 +139,7 @@ def erase(*, player: Player) -> None:
         for model in (Origin, Identity, ProviderLogin):
             model.objects.filter(player=player).delete()
         contacts.erase(player)
+        changes.announce([changes.EVERYTHING])
 
 
 def require_person(player: Player) -> None:
@@ -161,8 +164,8 @@ def find(username: str, *, field: str | None = None) -> Player:
 
 
 def usernames(ids: Iterable[int | None]) -> Usernames:
-    wanted = among({id for id in ids if id is not None})
-    rows = Player.objects.filter(id__in=wanted).values_list("id", "username", "is_marked_bot")
+    is_wanted, wanted = sql.one_of(list({id for id in ids if id is not None}))
+    rows = sql.execute(f"SELECT id, username, is_marked_bot FROM players_player WHERE id {is_wanted}", wanted)
     return Usernames({id: name for id, name, _ in rows}, {id for id, _, is_marked in rows if is_marked})
 
 

@@ -56,7 +56,7 @@ def run(committing_db):
         finally:
             for poller in hub.pollers:
                 await poller.in_thread(connections.close_all)
-        assert not any(channels for poller in hub.pollers for channels in poller.channels.values())
+        assert not any(watched.channels for poller in hub.pollers for watched in poller.watched.values())
 
     return lambda story: asyncio.run(tell(story))
 

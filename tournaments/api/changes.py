@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 
 from duels.services import players
-from duels.web.live.sources import Event, EventsByViewer, Parts, Source, event, versions
+from duels.web.live.sources import Event, EventsByViewer, Parts, Source, event, in_its_stream, versions
 from ledger import models as ledger_models
 from tournaments import selectors
 from tournaments.projections import TOURNAMENTS
@@ -59,6 +59,7 @@ TOURNAMENT = Source(
     keeps_seconds=10,  # only a name can go out of date
     is_slow=True,
     parts=Parts(_listed, _changed),
+    interest=in_its_stream,
 )
 WITHOUT_MATCHES = TOURNAMENT._replace(
     events=lambda stamps: {id: {None: [_whole(id, version)]} for id, version in stamps.items()}, parts=None

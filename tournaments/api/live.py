@@ -1,4 +1,6 @@
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 from django.http import HttpResponse
 from rest_framework import permissions, serializers
@@ -7,10 +9,10 @@ from rest_framework.request import Request
 from duels import models as duel_models
 from duels.api import live as duel_live
 from duels.players.models import Player
-from duels.projections import DUELS
+from duels.projections import DUELS, player_topic
 from duels.rules.refusals import Invalid
 from duels.web.fields import Input, read_query
-from duels.web.live.sources import EventsByViewer, Source, Subject, event, versions
+from duels.web.live.sources import EventsByViewer, Interest, Source, Subject, event, versions
 from duels.web.live.views import stream
 from duels.web.schema import describe_stream
 from duels.web.serving import TABLE
@@ -19,7 +21,7 @@ from ledger import store
 from tournaments import selectors, shapes
 from tournaments.api import lobby
 from tournaments.api.changes import TOURNAMENT, WITHOUT_MATCHES
-from tournaments.projections import TOURNAMENTS
+from tournaments.projections import TOURNAMENTS, listing_topic
 
 MAX_SUBJECTS = 32
 _PROFILE = (
@@ -30,21 +32,32 @@ _PROFILE = (
 )
 
 
-_Stamp = tuple[Sequence[object], selectors.Agenda]
+class _Stamp(NamedTuple):
+    profile: Sequence[object]
+    agenda: selectors.Agenda
+    next_check_ins: Mapping[str, datetime | None]
 
 
 def _me_stamps(players: Sequence[int]) -> dict[int, _Stamp]:
+    check_ins = selectors.next_check_ins(players)  # first, or one could open between the two and be missed
     agendas = selectors.agendas(players)
     profiles = Player.objects.filter(id__in=players).values_list("id", *_PROFILE)
-    return {profile[0]: (profile, agendas[profile[0]]) for profile in profiles}
+    return {row[0]: _Stamp(row, agendas[row[0]], check_ins.get(row[0], {})) for row in profiles}
 
 
 def _me_events(stamps: Mapping[int, _Stamp]) -> dict[int, EventsByViewer]:
     players = Player.objects.filter(id__in=list(stamps)).select_related("tally")
-    return {p.pk: {p.pk: [event("me", selectors.me(p, stamps[p.pk][1]))]} for p in players}
+    return {p.pk: {p.pk: [event("me", selectors.me(p, stamps[p.pk].agenda))]} for p in players}
 
 
-ME = Source(_me_stamps, _me_events, keeps_seconds=float("inf"))
+def _me_interest(player: int, stamp: _Stamp) -> Interest:
+    agenda = stamp.agenda
+    duels = (*agenda.to_play, *agenda.waiting, *agenda.released, *agenda.invitations)
+    topics = frozenset([player_topic(player), *duels, *map(listing_topic, stamp.next_check_ins)])
+    return Interest(topics, min(filter(None, stamp.next_check_ins.values()), default=None))
+
+
+ME = Source(_me_stamps, _me_events, keeps_seconds=float("inf"), interest=_me_interest)
 TOURNAMENT_EVENTS = {"tournament": shapes.Tournament, "match": shapes.Match}
 ME_EVENTS = {"me": shapes.Me}
 

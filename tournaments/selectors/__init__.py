@@ -3,7 +3,7 @@
 from tournaments.selectors.finding import player_named, players_like
 from tournaments.selectors.finishes import part_of_season, places, season
 from tournaments.selectors.lobby import duels_to_watch, lobby_stamp, open_tables
-from tournaments.selectors.players import Agenda, agendas, checked_in, me, unfinished_of
+from tournaments.selectors.players import Agenda, agendas, checked_in, me, next_check_ins, unfinished_of
 from tournaments.selectors.results import (
     disqualified_among,
     disqualified_winner,
@@ -50,6 +50,7 @@ __all__ = [
     "matches",
     "me",
     "names_in",
+    "next_check_ins",
     "open_tables",
     "opened",
     "part_of_round",

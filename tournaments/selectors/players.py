@@ -1,5 +1,6 @@
 """What waits for a player, in duels and in tournaments."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -87,6 +88,15 @@ def _add_entries(agendas: Mapping[int, Agenda]) -> None:
             agendas[player].tournaments.append(tournament)
         if must_check_in:
             agendas[player].check_ins.append(tournament)
+
+
+def next_check_ins(players: Sequence[int]) -> dict[int, dict[str, datetime | None]]:
+    """Each player's unfinished tournaments, with the time at which check-in opens, if that is yet to come."""
+    now, found = clock.now(), defaultdict[int, dict[str, datetime | None]](dict)
+    rows = _entries(players).values_list("player_id", "tournament_id", "tournament__check_in_opens_at")
+    for player, tournament, opens_at in rows:
+        found[player][tournament] = opens_at if opens_at and opens_at > now else None
+    return found
 
 
 def me(player: Player, agenda: Agenda | None = None) -> shapes.Me:

@@ -2,8 +2,10 @@
 
 from duels.players import accounts, mentions
 from duels.players.models import ROLES, Player, Role
+from duels.projections import player_topic
 from duels.rules.refusals import Invalid, Refusal
 from duels.services.operations import Operation, operation
+from ledger import changes
 from ledger.locks import lock_name
 from tournaments.models import Share
 
@@ -38,5 +40,6 @@ def require_another_operator(op: Operation, player: Player) -> None:
 def _save(player: Player, role: Role) -> None:
     player.is_staff, player.is_organiser = role == "operator", role == "organiser"
     player.save(update_fields=["is_staff", "is_organiser"])
+    changes.announce([player_topic(player.pk)])
     if role == "player":
         Share.objects.filter(player=player).delete()

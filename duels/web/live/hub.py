@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from duels.web.live import limits, reader
+from duels.web.live import limits, listener, reader
 from duels.web.live.paging import Pages
 from duels.web.live.poller import Poller
 from duels.web.live.sources import Subject
@@ -25,6 +25,10 @@ class Hub:
         self._rechecked_at = 0.0
         self._is_closed = False
 
+    def listen(self) -> None:
+        """From now on the database tells the pollers what has changed, if it can."""
+        listener.start(self.pollers)
+
     @contextmanager
     def watching(self, watch: Watch) -> Iterator[Watcher]:
         limits.require_room(in_all=len(self._watchers), from_address=self._addresses[watch.address])
@@ -43,7 +47,8 @@ class Hub:
 
     def audience(self, subject: Subject) -> int:
         """How many of this process's streams watch it. A poller's thread may ask too."""
-        channel = self._poller(subject).channels.get(subject.source, {}).get(subject.id)
+        watched = self._poller(subject).watched.get(subject.source)
+        channel = watched.channels.get(subject.id) if watched else None
         return len(channel.watchers) + len(channel.newcomers) if channel else 0
 
     def close(self) -> None:
@@ -57,6 +62,7 @@ class Hub:
 
     def _forget(self, watcher: Watcher) -> None:
         self._watchers.remove(watcher)
+        watcher.close()
         address = watcher.watch.address
         self._addresses[address] -= 1
         if not self._addresses[address]:

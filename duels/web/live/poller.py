@@ -3,86 +3,113 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, connections
 
 from duels.web.live import reader
 from duels.web.live.sources import Source, Subject
+from duels.web.live.watched import Watched
 from duels.web.live.watchers import Channel, Watcher
+from ledger.changes import EVERYTHING
 from ledger.database import is_database_away
 
 POLL_SECONDS = 0.2
 GATHER_SECONDS = 0.02  # so that a crowd that comes at once shares its first reading
 RETRY_SECONDS = 1
+TIMER_ERROR = 0.002  # the loop's timers can be this early
+# What a poller is told can be incomplete, so it also goes through all its subjects, slowly.
+ROUND_SECONDS = 5
+SUBJECTS_PER_ROUND = 200
 Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
 
 
 class Poller:
-    """It runs only while something is watched. `before_each` is called ahead of every look."""
+    """It runs only while something is watched. `before_each` is called ahead of every look.
+
+    While `is_told`, it looks at what it hears of. Otherwise it looks at everything, on each beat.
+    """
 
     def __init__(self, name: str, before_each: Callable[["Poller"], Awaitable[None]]) -> None:
-        self.channels: dict[Source, dict[Any, Channel]] = {}
+        self.watched: dict[Source, Watched] = {}
+        self.is_told = False
         self._before_each = before_each
         self._thread = ThreadPoolExecutor(1, name)
         self._task: asyncio.Task[None] | None = None
-        self._arrival = asyncio.Event()
+        self._heard: set[str] = set()
+        self._roused = asyncio.Event()
         self._is_failing = False
 
     def channel(self, subject: Subject) -> Channel:
-        return self.channels.setdefault(subject.source, {}).setdefault(subject.id, Channel())
+        if subject.source not in self.watched:
+            self.watched[subject.source] = Watched(subject.source)
+        return self.watched[subject.source].channels.setdefault(subject.id, Channel())
 
     def admit(self, watcher: Watcher, subject: Subject) -> None:
-        self.channel(subject).newcomers.add(watcher)
-        self._arrival.set()
+        self.watched[subject.source].admit(watcher, subject.id)
+        asyncio.get_running_loop().call_later(-time.monotonic() % GATHER_SECONDS, self._roused.set)
         if not self._task or self._task.done():
             self._task = asyncio.create_task(self._poll())
 
     def forget(self, watcher: Watcher, subject: Subject) -> None:
-        channel = self.channel(subject)
-        channel.watchers.discard(watcher)
-        channel.newcomers.discard(watcher)
-        if not channel.watchers and not channel.newcomers:
-            del self.channels[subject.source][subject.id]
+        self.watched[subject.source].forget(watcher, subject.id)
+
+    def hear(self, topics: Iterable[str]) -> None:
+        """They are matched between looks, since a look under way may find that it has new topics."""
+        if self._has_watchers():
+            self._heard.update(topics)
+            if any(source.is_urgent for source in self.watched):
+                self._roused.set()
 
     async def in_thread(self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
+    def _has_watchers(self) -> bool:
+        return any(watched.channels for watched in self.watched.values())
+
     async def _poll(self) -> None:
-        due_at = 0.0
-        while any(self.channels.values()):
-            self._arrival.clear()
-            now = time.monotonic()
-            if is_due := now >= due_at:
-                # By the clock, so that work on a hidden game does not shift the polls after it.
-                due_at = (now // POLL_SECONDS + 1) * POLL_SECONDS
+        beat = round = -1.0
+        while self._has_watchers():
+            self._roused.clear()
+            # By the clock, so that work on a hidden game does not shift the looks after it.
+            now, last_beat, last_round = time.monotonic(), beat, round
+            beat, round = now // POLL_SECONDS, now // ROUND_SECONDS
+            self._mark_stale(is_beat=beat != last_beat, is_round=round != last_round)
             try:
                 await self._before_each(self)
-                for source in list(self.channels):
-                    await self._refresh(source, for_newcomers_only=not is_due)
+                for source, watched in list(self.watched.items()):
+                    await self._refresh(watched, with_stale=source.is_urgent or beat != last_beat)
                 self._is_failing = False
             except Exception as error:
+                self._heard.add(EVERYTHING)
                 await self._recover(error)
             with suppress(TimeoutError):
-                async with asyncio.timeout(max(0, due_at - time.monotonic())):
-                    await self._arrival.wait()
-                    await asyncio.sleep(GATHER_SECONDS)
+                async with asyncio.timeout((beat + 1) * POLL_SECONDS + TIMER_ERROR - time.monotonic()):
+                    await self._roused.wait()
 
-    async def _refresh(self, source: Source, *, for_newcomers_only: bool) -> None:
-        channels = self.channels[source]
-        newcomers = {id: set(channel.newcomers) for id, channel in channels.items() if channel.newcomers}
-        chosen = {id: channels[id] for id in (newcomers if for_newcomers_only else channels)}
-        if not chosen:
+    def _mark_stale(self, *, is_beat: bool, is_round: bool) -> None:
+        heard, self._heard = self._heard, set()
+        for source, watched in self.watched.items():
+            watched.hear(heard)
+            if is_beat and not (self.is_told and source.interest):
+                watched.doubt()
+            elif is_round:
+                watched.doubt(SUBJECTS_PER_ROUND)
+
+    async def _refresh(self, watched: Watched, *, with_stale: bool) -> None:
+        if not (chosen := watched.take(with_stale=with_stale)):
             return
+        newcomers = {id: set(channel.newcomers) for id, channel in chosen.items() if channel.newcomers}
         known = {id: channel.reading for id, channel in chosen.items()}
-        readings = await self.in_thread(reader.read, source, known, newcomers.keys())
+        readings = await self.in_thread(reader.read, watched.source, known, newcomers.keys())
         for id in readings.keys() | newcomers.keys():
             channel = chosen[id]
-            channel.reading = readings.get(id, channel.reading)
+            if id in readings:
+                watched.keep(id, channel, readings[id])
             admitted = channel.newcomers & newcomers.get(id, set())
             channel.newcomers -= admitted
             channel.watchers |= admitted

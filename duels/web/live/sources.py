@@ -1,6 +1,7 @@
 """What can be watched, and the events that show it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
@@ -38,12 +39,22 @@ class Parts(NamedTuple):
     changed: Callable[[Any, int, int], Sequence[Event]]
 
 
+class Interest(NamedTuple):
+    """A stamp holds until one of these topics is announced (`ledger.changes`), or until that time."""
+
+    topics: frozenset[str]
+    until: datetime | None = None
+
+
 class Source(NamedTuple):
     """A kind of thing to watch. Both functions take many at once.
 
     `stamps` is cheap, and an id's stamp changes whenever its events may have. `events` is given the stamps
     that changed. A newcomer is never sent events that were made more than `keeps_seconds` ago.
     A source with `parts` has versions as its stamps.
+
+    `interest` is given an id and its stamp. Without it, the stamps are read on every beat of the poller.
+    A change to a source that `is_urgent` is read as soon as it is announced, and any other on the next beat.
     """
 
     stamps: Callable[[Sequence[Any]], Mapping[Any, Any]]
@@ -51,6 +62,8 @@ class Source(NamedTuple):
     keeps_seconds: float
     is_slow: bool = False
     parts: Parts | None = None
+    interest: Callable[[Any, Any], Interest] | None = None
+    is_urgent: bool = False
 
 
 class Subject(NamedTuple):
@@ -70,6 +83,10 @@ def event(name: str, shown: object, *, key: object = None, mark: object = None) 
     # It has no id: a version would count the steps of a hidden game, and every event is whole anyway.
     text = b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(shown))
     return Event((name, key), text if mark is None else mark, text)
+
+
+def in_its_stream(id: str, stamp: object) -> Interest:
+    return Interest(frozenset([id]))
 
 
 def versions(kind: str, ids: Sequence[str]) -> dict[str, int]:

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
 
 from duels.web.live.feeds import Feed, feed_for
 from duels.web.live.paging import Pager, Pages
@@ -22,6 +23,8 @@ class Channel:
     reading: Reading = field(default_factory=Reading)
     watchers: set["Watcher"] = field(default_factory=set)
     newcomers: set["Watcher"] = field(default_factory=set)
+    topics: frozenset[str] = frozenset()
+    timer: asyncio.TimerHandle | None = None
 
 
 class Watcher:
@@ -39,6 +42,9 @@ class Watcher:
         }
         self._versions: dict[Channel, int] = {}  # up to which each pager's changes are sent
         self._sending: dict[Channel, Iterator[bytes | None]] = {}
+        self._owes_ping = False
+        # In whole seconds, so that the process wakes once for many pings.
+        self._ping_after(asyncio.get_running_loop().time() // 1)
 
     def look_at(self, channel: Channel) -> None:
         if self._feed(channel).serial > self._seen[channel]:
@@ -46,25 +52,31 @@ class Watcher:
 
     def close(self) -> None:
         self._is_closed = True
+        self._ping_timer.cancel()
         self._woken.set()
 
     async def chunks(self) -> AsyncIterator[bytes]:
-        # Pings keep their own beat, so their timing says nothing of what happened in between.
-        now = asyncio.get_running_loop().time
-        ping_at = now() + PING_SECONDS
         while not self._is_closed:
-            with suppress(TimeoutError):
-                async with asyncio.timeout_at(ping_at):
-                    await self._woken.wait()
+            await self._woken.wait()
             self._woken.clear()
             for channel in self._seen:
                 for chunk in self._take(channel):
                     if self._is_closed:
                         return
                     yield chunk
-            if now() >= ping_at:
-                ping_at = now() + PING_SECONDS
-                yield _ping()
+            if self._owes_ping:
+                self._owes_ping = False
+                yield _ping(clock.now().replace(microsecond=0))
+
+    def _ping_after(self, last: float) -> None:
+        """Pings keep their own beat, so their timing says nothing of what happened in between."""
+        due = last + PING_SECONDS
+        self._ping_timer = asyncio.get_running_loop().call_at(due, self._owe_ping, due)
+
+    def _owe_ping(self, due: float) -> None:
+        self._owes_ping = True
+        self._woken.set()
+        self._ping_after(due)
 
     def _take(self, channel: Channel) -> Iterator[bytes]:
         """What is ready to send. If a page is not, the next call carries on from there."""
@@ -102,6 +114,7 @@ class Watcher:
         return feed_for(self._viewer, channel.reading.feeds)
 
 
-def _ping() -> bytes:
+@lru_cache(maxsize=1)
+def _ping(at: datetime) -> bytes:
     """In whole seconds, which cannot show how busy the process is. Older clients look for the comment."""
-    return b": still here\n\n" + event("ping", Ping(clock.now().replace(microsecond=0))).text
+    return b": still here\n\n" + event("ping", Ping(at)).text
