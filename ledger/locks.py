@@ -1,7 +1,7 @@
 """Transactions and locks that mean the same on SQLite and PostgreSQL.
 
-Take locks in this order: confirmation, schedule, tournaments by id, arena, lobby or a player in the arena,
-duels by id, ratings by player id.
+Take locks in this order: confirmation, schedule, tournaments by id, arena, a player's seats, a rematch or a
+pair in quick match, duels by id, ratings by player id.
 """
 
 import fcntl
@@ -14,6 +14,8 @@ from contextvars import ContextVar
 
 from django.conf import settings
 from django.db import OperationalError, connection, transaction
+
+from ledger import sql
 
 # A reader holds up nobody, so it may think for as long as it likes between queries, as an audit does.
 _BEGIN_SNAPSHOT = (
@@ -63,10 +65,18 @@ def allow_long_pauses() -> None:
 def lock_name(name: str, *, shared: bool = False) -> None:
     """Lock something that has no row of its own, until the transaction ends. Sharers keep out only others."""
     assert connection.in_atomic_block
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-            cursor.execute(f"SELECT {function}(%s)", [zlib.crc32(name.encode())])
+    if sql.is_postgresql():
+        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+        sql.execute(f"SELECT {function}(?::bigint)", [zlib.crc32(name.encode())])
+
+
+def try_lock_name(name: str) -> bool:
+    """The same, unless someone else holds it."""
+    assert connection.in_atomic_block
+    if not sql.is_postgresql():
+        return True
+    [[is_ours]] = sql.execute("SELECT pg_try_advisory_xact_lock(?::bigint)", [zlib.crc32(name.encode())])
+    return bool(is_ours)
 
 
 @contextmanager

@@ -11,21 +11,20 @@ from duels.players.models import Player
 from duels.rules import commands
 from duels.rules.duel import Duel
 from duels.rules.refusals import Invalid, Refusal
-from duels.services import writer
+from duels.services import seating, writer
+from duels.services.seating import MAX_UNFINISHED_DUELS as MAX_UNFINISHED_DUELS  # released under this name
 from ledger import store
-from ledger.locks import writing
-
-MAX_UNFINISHED_DUELS = 10
+from ledger.locks import lock_name, writing
 
 
 def open_table(*, player: Player, opponent: Player | None = None) -> Duel:
     with writing():
-        writer.lock_lobby()
+        seating.lock(player)
         return _open(store.new_id(), player, opponent)
 
 
 def _open(duel_id: str, player: Player, opponent: Player | None) -> Duel:
-    _check_cap(player)
+    seating.seats_of(player).require_room()
     duel = writer.create(commands.Open(duel_id, settings.RULES, (player.pk,)))
     return _invite(duel, opponent) if opponent else duel.state
 
@@ -41,7 +40,8 @@ def rematch(*, duel_id: str, player: Player) -> tuple[Duel, bool]:
     """This duel's latest rematch if its two players can still meet there, else a new one: then also True."""
     opponent = _former_opponent(selectors.state(duel_id), player)
     with writing():
-        writer.lock_lobby()
+        seating.lock(player)
+        lock_name(f"rematch of {duel_id}")
         count = _count_rematches(duel_id)
         if count:
             latest = writer.lock(_rematch_id(duel_id, count - 1))
@@ -65,7 +65,7 @@ def _rematch_id(duel_id: str, number: int) -> str:
 
 
 def _count_rematches(duel_id: str) -> int:
-    """By bisection, since the lobby is locked and a player can open and cancel any number."""
+    """By bisection, since a player can open and cancel any number."""
 
     def is_unused(number: int) -> bool:
         return not models.Duel.objects.filter(id=_rematch_id(duel_id, number)).exists()
@@ -75,7 +75,7 @@ def _count_rematches(duel_id: str) -> int:
 
 def _meet(duel: writer.LockedDuel, player: Player, opponent: Player) -> Duel:
     if player.pk not in duel.state.players:
-        _check_cap(player)
+        seating.seats_of(player).require_room()
         return duel.run(commands.Join(player.pk))
     is_seat_open_to_all = not duel.state.is_full and not duel.state.invited
     return _invite(duel, opponent) if is_seat_open_to_all else duel.state
@@ -83,22 +83,22 @@ def _meet(duel: writer.LockedDuel, player: Player, opponent: Player) -> Duel:
 
 def quick_match(*, player: Player) -> tuple[Duel, bool]:
     """My quick table that I have not started, else a seat at another's, else a new one: then also True."""
-    lapsed: list[str] = []
+    gone: list[str] = []
     while True:
         with writing():
-            writer.lock_lobby()
-            seats = selectors.unfinished_seats(player.pk).filter(quick=True, started_at=None)
-            mine = seats.exclude(duel_id__in=lapsed).values_list("duel_id", flat=True).first()
+            seating.lock(player)
+            seats = seating.seats_of(player)
+            mine = next((duel_id for duel_id in seats.unstarted_quick if duel_id not in gone), None)
             if not mine:
-                _check_cap(player)
-            duel_id = mine or _best_quick_table(player, lapsed)
+                seats.require_room()
+            duel_id = mine or seating.claim_quick_table(player, but={*gone, *seats.duels})
             if not duel_id:
                 return _open_quick_table(player), True
             duel = writer.lock(duel_id)
             duel.end_overdue()
-            if not duel.state.is_over:
+            if not duel.state.is_over and (mine or not duel.state.is_full):
                 return duel.run(commands.Join(player.pk, by_quick_match=True)), False
-            lapsed.append(duel_id)
+            gone.append(duel_id)
 
 
 def _open_quick_table(player: Player) -> Duel:
@@ -113,18 +113,10 @@ def _open_quick_table(player: Player) -> Duel:
     return writer.create(opening).state
 
 
-def _best_quick_table(player: Player, lapsed: list[str]) -> str | None:
-    """People and marked bots wait apart, each in an index of their own."""
-    tables = models.Duel.objects.filter(quick_priority__isnull=False, by_marked_bot=player.is_marked_bot)
-    mine = selectors.unfinished_seats(player.pk).values("duel_id")
-    best = tables.exclude(id__in=lapsed).exclude(id__in=mine).order_by("quick_priority", "opened_at")
-    return best.values_list("id", flat=True).first()
-
-
 def join(*, duel_id: str, player: Player) -> Duel:
-    with writer.changing(duel_id, in_lobby=True) as duel:
+    with writer.changing(duel_id, to_seat=player) as duel:
         if duel.state.status == "open" and player.pk not in duel.state.players:
-            _check_cap(player)
+            seating.seats_of(player).require_room()
         return duel.run(commands.Join(player.pk))
 
 
@@ -134,11 +126,3 @@ def decline(*, duel_id: str, player: Player) -> Duel:
 
 def cancel(*, duel_id: str, player: Player) -> Duel:
     return writer.run(duel_id, commands.Cancel(player.pk))
-
-
-def _check_cap(player: Player) -> None:
-    seats = selectors.unfinished_seats(player.pk).filter(duel__tournament=None)
-    if settings.RATE_LIMITS and seats.count() >= MAX_UNFINISHED_DUELS:
-        raise Refusal(
-            "too_many_duels", f"You have {MAX_UNFINISHED_DUELS} unfinished duels. Finish or cancel one first."
-        )

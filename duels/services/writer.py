@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from duels import selectors
+from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules import commands, referee
 from duels.rules.draft import Draft
@@ -12,7 +13,7 @@ from duels.rules.duel import Duel, evolve
 from duels.rules.events import DuelFinished, Event, PlayerJoined, RatingRefunded, RatingReversed
 from duels.rules.refusals import Refusal
 from duels.rules.span import Span
-from duels.services import ratings, seeds, uptime
+from duels.services import ratings, seating, seeds, uptime
 from ledger import clock, store
 from ledger.locks import lock_name, writing
 
@@ -97,12 +98,14 @@ def lock(duel_id: str, *, wait: bool = True) -> LockedDuel:
 
 
 @contextmanager
-def changing(duel_id: str, *, in_lobby: bool = False) -> Iterator[LockedDuel]:
+def changing(duel_id: str, *, to_seat: Player | None = None, in_lobby: bool = False) -> Iterator[LockedDuel]:
     """One transaction on one duel. What was overdue stays ended even if the block then refuses."""
     refusal = None
     with writing():
         if in_lobby:
             lock_lobby()
+        if to_seat:
+            seating.lock(to_seat)
         duel = lock(duel_id)
         duel.end_overdue()
         try:
@@ -119,5 +122,5 @@ def run(duel_id: str, command: commands.Command) -> Duel:
 
 
 def lock_lobby() -> None:
-    """Taking a seat looks at other duels (the cap, quick match), so seats are taken one at a time."""
+    """For programs written against release 0.1.0. The server's own locks for seats are in `seating`."""
     lock_name("lobby")

@@ -77,7 +77,9 @@ def locks_off():
     with (
         mock.patch.object(store, "_for_update", return_value=""),
         mock.patch.object(locks, "_writers_queue", transaction.atomic),
-        mock.patch("duels.services.writer.lock_name"),
+        mock.patch("duels.services.tables.lock_name"),
+        mock.patch("duels.services.seating.lock_name"),
+        mock.patch("duels.services.seating.try_lock_name", return_value=True),
         mock.patch.dict(connection.settings_dict["OPTIONS"], options),
     ):
         yield

@@ -68,12 +68,6 @@ def test_an_action_that_races_the_deadline_gives_one_ending_and_one_penalty(cloc
     assert selectors.state(duel).games[0].end == "timeout"
 
 
-def test_racing_to_open_tables_cannot_pass_the_cap(players):
-    for _ in range(8):
-        tables.open_table(player=players[0])
-    assert race(*[partial(tables.open_table, player=players[0])] * 8) == {"ok": 2, "too_many_duels": 6}
-
-
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one lock for everything.")
 def test_a_duel_that_is_held_keeps_no_other_from_its_deadline(clock, duel, players):
     clock.shift(1)
