@@ -14,11 +14,13 @@ from pathlib import Path
 import psutil
 
 from benchmarks import load
-from benchmarks.harness import Report, beside, new_site, percentile
+from benchmarks.harness import IS_TINY, Report, beside, new_site, percentile, sized
 
 CONNECTIONS = 16  # as the baseline's
-PACED_CONNECTIONS = 100
-WAVE = 1_000
+PACED_CONNECTIONS = sized(100, tiny=16)
+HISTORY = sized(100_000, tiny=1_000)
+WAVE = sized(1_000, tiny=5)
+WAVE_SET_UP_SECONDS = sized(60, tiny=5)
 
 
 def textbook(site, seconds):
@@ -39,19 +41,19 @@ def textbook(site, seconds):
 
 
 def flat_out(tables, seconds):
-    return len(load.run(tables[:CONNECTIONS], seconds)) / seconds
+    return load.flat_out(tables[:CONNECTIONS], seconds)
 
 
 def latency(report, tables, rate, seconds, rounds):
     """One stall of the disk can be the whole 1% of a short run, so the target is for all runs together."""
-    load.run(tables, seconds, rate / 2)  # until every table has a game under way
-    runs = [load.run(tables, seconds, rate) for _ in range(rounds)]
+    load.paced(tables, seconds, rate / 2)  # until every table has a game under way
+    runs = [load.paced(tables, seconds, rate) for _ in range(rounds)]
     waits = [wait for run in runs for wait in run]
-    report.figure("Half that load, as it arrived", len(waits) / rounds / seconds, "a second")
+    report.figure("Half that load, in requests as they arrived", len(waits) / rounds / seconds, "a second")
     report.figure("  median", percentile(waits, 50), "ms")
     report.figure("  p99", percentile(waits, 99), "ms", at_most=50)
     report.figure("  p99 of the worst run", max(percentile(run, 99) for run in runs), "ms")
-    report.figure("  slowest action", max(waits), "ms")
+    report.figure("  slowest request", max(waits), "ms")
 
 
 def wave_of_deadlines(players):
@@ -67,7 +69,7 @@ def wave_of_deadlines(players):
 
     # Second games of rated duels, so that each ending also finishes a duel and moves two ratings.
     field, duels = [accounts.find(player.name) for player in players], []
-    deadline = timezone.now() + timedelta(seconds=60)
+    deadline = timezone.now() + timedelta(seconds=WAVE_SET_UP_SECONDS)
     with time_machine.travel(deadline - timedelta(seconds=settings.RULES.game_seconds), tick=False):
         for index in range(WAVE):
             for player in (field[2 * index % len(field)], field[(2 * index + 1) % len(field)]):
@@ -76,8 +78,8 @@ def wave_of_deadlines(players):
                 if not duel.is_full:
                     games.act(duel_id=duel.id, player=player, move=games.Move("leave"))
             duels.append(duel.id)
-    assert timezone.now() < deadline, "Setting up took too long."
-    time.sleep((deadline - timezone.now()).total_seconds())
+    assert IS_TINY or timezone.now() < deadline, "Setting up took too long."
+    time.sleep(max(0, (deadline - timezone.now()).total_seconds()))
     overdue = Duel.objects.filter(due_at__lte=deadline)
     while overdue.exists() and timezone.now() < deadline + timedelta(minutes=2):
         time.sleep(0.1)
@@ -107,20 +109,20 @@ def megabytes(site):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=5, help="length of one run")
-    parser.add_argument("--rounds", type=int, default=6, help="runs of each case")
+    parser.add_argument("--seconds", type=int, default=sized(5, tiny=1), help="length of one run")
+    parser.add_argument("--rounds", type=int, default=sized(6, tiny=1), help="runs of each case")
     options, report = parser.parse_args(), Report()
     if not shutil.which("wrk"):
-        sys.exit("The baseline needs wrk on the PATH, and pip install -e '.[benchmarks]'.")
+        sys.exit("The baseline needs wrk on the PATH.")
     with new_site() as site, beside(site, "short") as short:
         from benchmarks import history
         from duels.models import Outage
 
         names = [f"player{number}" for number in range(2 * PACED_CONNECTIONS)]
-        history.fill(100_000)
+        history.fill(HISTORY)
         site.duelctl("backup", site.folder / "short.backup")
         short.duelctl("restore", site.folder / "short.backup")
-        history.fill(900_000)
+        history.fill(9 * HISTORY)
         players = site.players(*names)
         tables = {
             site: load.tables_for(site.serve(processes=2).url, players),
@@ -134,15 +136,15 @@ def main():
             # Neither site always follows the textbook app, whose database is dropped with a checkpoint.
             order = (site, short) if number % 2 else (short, site)
             speeds = {each: flat_out(tables[each], options.seconds) for each in order}
-            rounds.append((textbook(site, options.seconds), speeds[site], speeds[short]))
+            rounds.append((textbook(site, options.seconds), speeds[site].actions, *speeds[short]))
         short.kill()
-        theirs, long, ours = map(statistics.fmean, zip(*rounds, strict=True))
+        theirs, long, ours, requests = map(statistics.fmean, zip(*rounds, strict=True))
         report.figure("The textbook app", theirs, "a second")
         report.figure("Actions, with 100,000 events of history", ours, "a second")
-        report.figure("  against the textbook app", ours / theirs, "times", at_least=2)
+        report.figure("  against the textbook app", ours / theirs, "times", at_least=4)
         report.figure("Slower with 1,000,000 events", 100 * (1 - long / ours), "%", at_most=10)
 
-        latency(report, tables[site], ours / 2, 3 * options.seconds, options.rounds)
+        latency(report, tables[site], requests / 2, 3 * options.seconds, options.rounds)
         report.figure(
             "1,000 games due at once, to the last penalty", wave_of_deadlines(players), "s", at_most=5
         )

@@ -1,15 +1,15 @@
-"""What a duel, an action, a seat and a password each cost: the figures that a big site is reckoned from."""
+"""What a duel, an action and a password each cost: the figures that a big site is reckoned from."""
 
 import time
 
 import psutil
 
 from benchmarks import load
-from benchmarks.harness import Report, busy_seconds, new_site, timed
+from benchmarks.harness import Report, busy_seconds, new_site, sized, timed
 
 TABLES = 16
-SECONDS = 20
-SEATS = 1_000
+SECONDS = sized(20, tiny=1)
+EVENTS = sized(200_000, tiny=1_000)
 
 
 def database_bytes():
@@ -28,7 +28,7 @@ def size_of_a_duel(site, report):
     from ledger.models import Event
 
     empty = database_bytes()
-    events, duels = history.fill(200_000), Duel.objects.count()
+    events, duels = history.fill(EVENTS), Duel.objects.count()
     report.figure("Actions in a duel", Event.objects.filter(type="action_taken").count() / duels)
     report.figure("Events in a duel", events / duels)
     report.figure("Storage for a duel", (database_bytes() - empty) / duels / 1e3, "kB")
@@ -50,27 +50,15 @@ def cost_of_an_action(site, report):
     """With its share of opening, joining and starting."""
     players = site.players(*(f"player{number}" for number in range(2 * TABLES)))
     tables = load.tables_for(site.serve(processes=2).url, players)
-    load.run(tables, 2)  # to warm up
+    load.flat_out(tables, SECONDS / 10)  # to warm up
     before = processor_seconds(site)
-    actions = len(load.run(tables, SECONDS))
+    actions = load.flat_out(tables, SECONDS).actions * SECONDS
     web, rest = (
         1_000 * (now - then) / actions for then, now in zip(before, processor_seconds(site), strict=True)
     )
     report.figure("Processor time for an action, in the web server", web, "ms")
     report.figure("  in the database, the worker and the rest of the machine", rest, "ms")
     site.kill()
-
-
-def seats_a_second():
-    """One after another, as the lobby's lock makes them on any number of machines."""
-    from django.test import override_settings
-
-    from duels.players import accounts
-    from duels.services import tables
-
-    players = accounts.create_players(usernames=[f"seeker{number}" for number in range(SEATS)])
-    with override_settings(RATE_LIMITS=True):
-        return SEATS / timed(lambda: [tables.quick_match(player=player) for player in players])[0]
 
 
 def password_milliseconds():
@@ -84,7 +72,6 @@ def main():
     with new_site() as site:
         size_of_a_duel(site, report)
         cost_of_an_action(site, report)
-        report.figure("Seats taken by quick match", seats_a_second(), "a second")
         report.figure("Checking a password", password_milliseconds(), "ms")
 
 

@@ -1,16 +1,19 @@
-"""How soon an action reaches 500 watchers, and what 2,000 open streams cost the server."""
+"""How soon an action reaches 500 watchers, and what 10,000 open streams cost the server."""
 
 import asyncio
+import os
 import resource
 import statistics
 import time
 from urllib.parse import urlsplit
 
-from benchmarks.harness import Report, busy_seconds, new_site
+import psutil
 
-WATCHERS, STREAMS, DUELS_WATCHED = 500, 2_000, 2
-SIGNED_IN = 500
-IDLE_SECONDS = 5
+from benchmarks.harness import Report, busy_seconds, new_site, sized
+
+WATCHERS, STREAMS = sized((500, 10_000), tiny=(5, 20))
+QUIET_SECONDS = sized(30, tiny=1)  # two whole rounds of pings
+OPENING_AT_ONCE = 100
 
 
 class Stream:
@@ -23,7 +26,7 @@ class Stream:
         signed = f"Authorization: Bearer {token}\r\n" if token else ""
         stream.writer.write(f"GET /api/v1{path} HTTP/1.1\r\nHost: localhost\r\n{signed}\r\n".encode())
         assert b" 200 " in await stream.reader.readline()
-        await stream.reached(b"\ndata: ")
+        await stream.reached(b"event: duel\ndata: ")
         return stream
 
     async def reached(self, text):
@@ -58,46 +61,70 @@ def usage(site):
     return web.num_threads(), database_connections(site, web), web.memory_info().rss / 2**20
 
 
+def database_processes():
+    """Those that serve this site, if they are on this machine."""
+    from ledger import sql
+
+    serving = "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
+    pids = [pid for (pid,) in sql.execute(serving)] if sql.is_postgresql() else []
+    return [psutil.Process(pid) for pid in pids if psutil.pid_exists(pid)]
+
+
+async def shares_of_a_core(*groups):
+    before = [sum(map(busy_seconds, group)) for group in groups]
+    await asyncio.sleep(QUIET_SECONDS)
+    after = [sum(map(busy_seconds, group)) for group in groups]
+    return [100 * (now - then) / QUIET_SECONDS for then, now in zip(before, after, strict=True)]
+
+
 async def measure(site, report, player, duels, crowd):
-    async def watch(path, count):
-        return await asyncio.gather(*(Stream.open(site, path) for _ in range(count)))
+    opening = asyncio.Semaphore(OPENING_AT_ONCE)
+
+    async def open(path, token=None):
+        async with opening:
+            return await Stream.open(site, path, token)
+
+    async def watch(duel, count):
+        return await asyncio.gather(*(open(f"/duels/{duel}/live") for _ in range(count)))
 
     async def time_actions(watchers, duel, title):
         found = await delays(watchers, player, duel)
-        report.figure(f"{title}, median of {len(found)}", statistics.median(found) * 1_000, "ms")
+        report.figure(f"{title}, median of {len(found)}", statistics.median(found) * 1_000, "ms", at_most=60)
         report.figure(f"{title}, worst", max(found) * 1_000, "ms", at_most=1_000)
 
-    for stream in await watch(f"/duels/{duels[0]}/live", 50):  # starts every thread that the server has
-        stream.writer.close()
-    before = usage(site)
-    first = await watch(f"/duels/{duels[0]}/live", WATCHERS)
-    await time_actions(first, duels[0], f"An action reaches {WATCHERS} watchers")
+    def as_a_page(token, duel):
+        return open(f"/live?duel={duel}&me=1&lobby=1", token)
 
-    second = await watch(f"/duels/{duels[1]}/live", WATCHERS)
-    others = await asyncio.gather(
-        *(Stream.open(site, "/me/live", token) for token, _ in crowd),
-        *(Stream.open(site, f"/duels/{duel}/live", token) for token, duel in crowd),
-    )
-    streams = [*first, *second, *others]
+    def close(streams):
+        for stream in streams:
+            stream.writer.close()
+
+    close(await asyncio.gather(*(as_a_page(*each) for each in crowd[:50])))  # starts every thread
+    first = await watch(duels[0], WATCHERS)
+    before = usage(site)
+    await time_actions(first, duels[0], f"An action reaches {WATCHERS} watchers")
+    close(first)
+
+    second = await watch(duels[1], WATCHERS)
+    streams = [*second, *await asyncio.gather(*(as_a_page(*each) for each in crowd))]
     assert len(streams) == STREAMS
-    [web] = site.children("web")
-    busy = busy_seconds(web)
-    await asyncio.sleep(IDLE_SECONDS)
-    busy = busy_seconds(web) - busy
-    await time_actions(second, duels[1], f"The same with {STREAMS:,} streams open")
+    await asyncio.sleep(QUIET_SECONDS / 6)
+    web, database = await shares_of_a_core(site.children("web"), await asyncio.to_thread(database_processes))
+    report.figure(f"The web process, with {STREAMS:,} quiet streams", web, "% of a core", at_most=5)
+    report.figure("  the database server meanwhile", database, "% of a core")
+    await time_actions(second, duels[1], f"An action, with {STREAMS:,} streams open")
     names = (("Threads", ""), ("Database connections", ""), ("Memory", "MiB"))
     for (name, unit), then, now in zip(names, before, usage(site), strict=True):
-        report.figure(f"{name} before", then, unit)
+        report.figure(f"{name} with {WATCHERS} streams", then, unit)
         report.figure(f"{name} with {STREAMS:,} streams", now, unit, at_most=None if unit else then)
-    report.figure(f"Processor time with {STREAMS:,} quiet streams", 100 * busy / IDLE_SECONDS, "% of one")
     assert not any(stream.reader.at_eof() for stream in streams)
-    for stream in streams:
-        stream.writer.close()
+    close(streams)
 
 
 def main():
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (2 * STREAMS, hard))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+    os.environ["DUELS_START_SECONDS"] = "3600"  # so that no table lapses
     report = Report()
     with new_site() as site:
         from duels.players import accounts, tokens
@@ -105,14 +132,16 @@ def main():
         from ledger.locks import writing
 
         with writing():
-            players = accounts.create_players(usernames=[f"p{number}" for number in range(SIGNED_IN)])
+            players = accounts.create_players(
+                usernames=[f"p{number}" for number in range(STREAMS - WATCHERS)]
+            )
             crowd = [(tokens.issue(p), tables.open_table(player=p, opponent=None).id) for p in players]
         site.serve(DUELS_RATE_LIMITS="off")  # one address may hold only 1,000 streams
         ada, bob = site.players("ada", "bob")
-        duels = [ada.open(against=bob) for _ in range(DUELS_WATCHED)]
+        duels = [ada.open(against=bob) for _ in range(2)]
         for duel in duels:
             ada.leave(duel)
-        asyncio.run(asyncio.wait_for(measure(site, report, bob, duels, crowd), 300))
+        asyncio.run(asyncio.wait_for(measure(site, report, bob, duels, crowd), 900))
     report.finish()
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from random import Random
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
@@ -58,7 +59,7 @@ class Table(Connection):
         return {"action": "hit" if hand["plays"][hand["active"]]["total"] < 17 else "stand"}
 
     async def send_next(self):
-        """Whether it was an action. Opening, joining and starting take time too, but are not counted."""
+        """Whether it was an action."""
         token, path, body = self.requests.send(self.answer)
         self.answer = await self.post(token, path, body)
         return body is not None
@@ -69,32 +70,50 @@ def tables_for(url, players):
     return [Table(url, pair, Random(pair[0])) for pair in zip(tokens[::2], tokens[1::2], strict=True)]
 
 
-def run(tables, seconds, actions_per_second=None):
-    """The milliseconds that each action took: flat out, or arriving at random at a given rate.
+class Speed(NamedTuple):
+    """Both are for a second. Requests are actions, and opening, joining and starting too."""
 
-    At a given rate the time runs from when an action was due, but no earlier than the end of any opening,
-    joining or starting before it. So a stall in one of those is not counted.
+    actions: float
+    requests: float
+
+
+def flat_out(tables, seconds):
+    """Each table sends its next request as soon as it has an answer."""
+
+    async def play(table, end):
+        were_actions = []
+        while time.perf_counter() < end:
+            were_actions.append(await table.send_next())
+        return were_actions
+
+    sent = _at_every_table(tables, seconds, play)
+    return Speed(sum(sent) / seconds, len(sent) / seconds)
+
+
+def paced(tables, seconds, requests_per_second):
+    """The milliseconds that each request took, of any kind, from when it was due.
+
+    They fall due at random, whether or not the last was answered. So a stall counts for all that it holds up.
     """
 
     async def play(table, end):
-        await table.connect()
         due, waits = time.perf_counter(), []
-        while True:
-            if actions_per_second:
-                due += table.rng.expovariate(actions_per_second / len(tables))
-                await asyncio.sleep(min(due, end) - time.perf_counter())
-            else:
-                due = time.perf_counter()
-            if due >= end:
-                break
-            while not await table.send_next():
-                due = max(due, time.perf_counter())
+        while (due := due + table.rng.expovariate(requests_per_second / len(tables))) < end:
+            await asyncio.sleep(due - time.perf_counter())
+            await table.send_next()
             waits.append(1_000 * (time.perf_counter() - due))
-        table.writer.close()
         return waits
 
+    return _at_every_table(tables, seconds, play)
+
+
+def _at_every_table(tables, seconds, play):
     async def everyone():
+        await asyncio.gather(*(table.connect() for table in tables))
         end = time.perf_counter() + seconds
-        return [wait for waits in await asyncio.gather(*(play(t, end) for t in tables)) for wait in waits]
+        results = await asyncio.gather(*(play(table, end) for table in tables))
+        for table in tables:
+            table.writer.close()
+        return [each for result in results for each in result]
 
     return uvloop.run(everyone())

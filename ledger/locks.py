@@ -52,7 +52,8 @@ def reading() -> Iterator[None]:
             yield
         finally:
             _is_reading.set(False)
-            cursor.execute("ROLLBACK")
+            # After a rollback, psycopg would prepare every statement again.
+            cursor.execute("ROLLBACK" if is_sqlite else "COMMIT")
 
 
 def allow_long_pauses() -> None:

@@ -10,7 +10,7 @@ from duels import visibility
 from duels.rules import referee
 from duels.services import games, outages
 from ledger import store
-from tests.simulation import operators
+from tests.simulation import announcements, operators
 from tests.simulation.simulation import Failure, simulate
 
 pytestmark = pytest.mark.usefixtures("committing_db")
@@ -84,3 +84,15 @@ def test_it_catches_an_outage_that_is_not_excused(monkeypatch):
     monkeypatch.setitem(operators.WEIGHTS, operators.declare_outage, 10)
     monkeypatch.setattr(outages, "overlap", lambda clocks: False)
     caught("a clock ran out across an outage")
+
+
+def test_every_change_that_a_live_stream_shows_is_announced(monkeypatch):
+    announced = announcements.require_them(monkeypatch)
+    simulate(seeds()[0])
+    assert len(announced) > 100
+
+
+def test_it_catches_a_change_that_is_not_announced(monkeypatch):
+    announcements.require_them(monkeypatch)
+    monkeypatch.setattr("ledger.projections.announce", lambda topics: None)
+    caught("nobody announced")
