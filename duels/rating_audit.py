@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 from django.db.models import F
 
@@ -22,18 +23,37 @@ class InputFault(Fault):
     """A duel was rated from wrong inputs. Spoiled projections can cause that too, and nothing mends it."""
 
 
+class _Step(NamedTuple):
+    """A `RatingStep`, but quicker to make: even `verify --since` reads every one."""
+
+    duel_id: str
+    player_id: int
+    opponent_id: int
+    over_at: datetime | None
+    number: int | None
+    read_at: datetime | None
+    mu_before: int | None
+    sigma_before: int | None
+    meetings_before: int | None
+    mu_change: int
+    sigma_change: int
+    meetings_change: int
+
+
 def check() -> Iterator[Fault]:
     for duel in Duel.objects.filter(lacks_rating=True).order_by("id").values_list("id", flat=True):
         yield Fault(duel, None, "The duel should be rated, but its rating is left out.")
     in_order = RatingStep.objects.order_by("player_id", F("number").asc(nulls_first=True))
     for players in tallies.batches():
         with reading():
-            steps = in_order.filter(player_id__in=players).iterator()
+            steps = map(
+                _Step._make, in_order.filter(player_id__in=players).values_list(*_Step._fields).iterator()
+            )
             faults = [f for _, theirs in groupby(steps, attrgetter("player_id")) for f in _follow(theirs)]
         yield from faults
 
 
-def _follow(steps: Iterable[RatingStep]) -> Iterator[Fault]:
+def _follow(steps: Iterable[_Step]) -> Iterator[Fault]:
     """One player's rating, from its start. The steps of release 0.1.0 have no number, and come first."""
     number = mu = sigma = 0
     met: dict[int, list[tuple[datetime, int]]] = defaultdict(list)
@@ -51,7 +71,7 @@ def _follow(steps: Iterable[RatingStep]) -> Iterator[Fault]:
 
 
 def _problem(
-    step: RatingStep, number: int, rating: tuple[int, int], met: list[tuple[datetime, int]]
+    step: _Step, number: int, rating: tuple[int, int], met: list[tuple[datetime, int]]
 ) -> str | None:
     whose, read = f"player {step.player_id}'s", (step.mu_before, step.sigma_before)
     if step.number != number:
