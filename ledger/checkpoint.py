@@ -1,8 +1,13 @@
 """Where each stream had got to, for keeping elsewhere: a chain alone cannot show that it was cut short."""
 
 import json
-from collections.abc import Iterator, Sequence
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
 
 import msgspec
 from django.db import connection
@@ -23,27 +28,73 @@ class BadCheckpoint(Exception):
         super().__init__(f"{path.name} is not a whole checkpoint from `duelctl ledger checkpoint`: {why}.")
 
 
-class _File(msgspec.Struct):
+class Checkpoint(msgspec.Struct):
+    """`verified` says that every stream had passed its check, at least as far as its mark."""
+
     taken_at: str
     streams: list[Mark]
+    verified: bool = False
 
 
 def lines(progress: Progress = lambda streams: None) -> Iterator[str]:
-    """One JSON object rather than JSON lines, so that a file cut at the end of a line is seen to be cut."""
     marks = (Mark(head.id, head.version, head.hash) for head in export.unsealed(progress))
-    yield f'{{"taken_at":"{chain.timestamp(clock.now())}","streams":['
+    return _lines(marks, verified=False)
+
+
+def _lines(marks: Iterable[Mark], *, verified: bool) -> Iterator[str]:
+    """One JSON object rather than JSON lines, so that a file cut at the end of a line is seen to be cut."""
+    claim = '"verified":true,' if verified else ""
+    yield f'{{"taken_at":"{chain.timestamp(clock.now())}",{claim}"streams":['
     yield from export.separated(msgspec.json.encode(mark).decode() for mark in marks)
     yield "]}"
 
 
-def read(path: Path) -> list[Mark]:
+@contextmanager
+def draft(path: Path, *, verified: bool) -> Iterator[Callable[[], None]]:
+    """Lists the heads now, and gives a function that saves the list. Verify the ledger between the two.
+
+    So whatever is written during the verification is left to the next one.
+    """
+    if path.exists() and not path.is_file():
+        raise OSError(f"Cannot save a checkpoint as {path}: it is not a regular file.")
+    heads_now = heads.columns("version", "hash", "sealed")
+    marks = (Mark(stream, version, hash) for stream, version, hash, sealed in heads_now if not sealed)
+    with ExitStack() as stack:
+        with _saving(path):
+            # It has no name, so that a kill leaves no file that claims to be verified.
+            file = stack.enter_context(tempfile.TemporaryFile("w+", dir=path.parent, encoding="utf-8"))
+            file.writelines(f"{line}\n" for line in _lines(marks, verified=verified))
+        yield lambda: _save(file, path)
+
+
+def _save(content: IO[str], path: Path) -> None:
+    """Whole or not at all, since it may replace the only checkpoint there is."""
+    with _saving(path), tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
+        whole = Path(folder, path.name)
+        with whole.open("w", encoding="utf-8") as file:
+            content.seek(0)
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file.fileno())
+        whole.replace(path.resolve())
+
+
+@contextmanager
+def _saving(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:  # which would name a temporary file
+        raise OSError(f"Cannot save a checkpoint as {path}: {error.strerror}.") from error
+
+
+def read(path: Path) -> Checkpoint:
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BadCheckpoint(path, f"it is over the limit of {MAX_BYTES // 2**20} MiB")
     try:
         # A redirect on Windows can add a byte-order mark, or write UTF-16.
-        return msgspec.json.decode(content.decode(json.detect_encoding(content)), type=_File).streams
+        return msgspec.json.decode(content.decode(json.detect_encoding(content)), type=Checkpoint)
     except UnicodeError:
         raise BadCheckpoint(path, "it is not text in UTF-8 or UTF-16") from None
     except (ValueError, RecursionError) as error:

@@ -1,10 +1,11 @@
 """Going through every stream's head, for work that cannot take the heads on trust."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from django.db.models import IntegerField
+from django.db import connection
+from django.db.models import IntegerField, OuterRef, Subquery
 from django.db.models.functions import Cast
 
 from ledger import store
@@ -14,31 +15,60 @@ from ledger.models import Event, Stream
 
 EVENTS_PER_BATCH = 10_000  # what bounds memory, however long the ledger is
 STREAMS_PER_BATCH = 200
+_VERSION = Cast("version", IntegerField())  # SQLite lets any column hold any type
+# It hops from each stream to the next in the index, where DISTINCT would read an entry for every event.
+_LOST = """WITH RECURSIVE seen (id) AS (
+        SELECT MIN(stream_id) FROM ledger_event
+        UNION ALL
+        SELECT (SELECT MIN(stream_id) FROM ledger_event WHERE stream_id > id) FROM seen WHERE id IS NOT NULL
+    )
+    SELECT id FROM seen
+    WHERE id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM ledger_stream head WHERE head.id = seen.id)"""
 
 
 def batches() -> Iterator[list[str]]:
     """Every stream's id, in order."""
-    # Cast, since SQLite lets any column hold any type.
-    rest = heads = Stream.objects.order_by("id").values_list("id", Cast("version", IntegerField()))
-    while page := list(rest[:STREAMS_PER_BATCH]):
-        batch: list[str] = []
-        events = 0
-        for stream, version in page:
-            if batch and events + version > EVENTS_PER_BATCH:
-                yield batch
-                batch, events = [], 0
-            batch.append(stream)
-            events += version
+    return in_batches(columns(_VERSION))
+
+
+def in_batches(versions: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    events = 0
+    for stream, version in versions:
+        if batch and (events + version > EVENTS_PER_BATCH or len(batch) == STREAMS_PER_BATCH):
+            yield batch
+            batch, events = [], 0
+        batch.append(stream)
+        events += version
+    if batch:
         yield batch
+
+
+def columns(*wanted: Any) -> Iterator[Any]:
+    """Each head's id and these columns, in order of id."""
+    rest = heads = Stream.objects.order_by("id").values_list("id", *wanted)
+    while page := list(rest[:STREAMS_PER_BATCH]):
+        yield from page
         if len(page) < STREAMS_PER_BATCH:
             return
-        rest = heads.filter(id__gt=batch[-1])
+        rest = heads.filter(id__gt=page[-1][0])
+
+
+def ends() -> Iterator[tuple[str, int, str, bool, str | None]]:
+    """Each head's id, version, hash and sealed flag, and its last event's hash unless that stops short."""
+    onwards = Event.objects.filter(stream_id=OuterRef("id"), version__gte=OuterRef("version"))
+    return columns(_VERSION, "hash", "sealed", Subquery(onwards.order_by("-version").values("hash")[:1]))
+
+
+def versions(streams: Iterable[str]) -> dict[str, int]:
+    return dict(Stream.objects.filter(id__in=streams).values_list("id", _VERSION))
 
 
 def lost() -> list[str]:
     """The streams that have events but no head."""
-    streams = Event.objects.values_list("stream_id", flat=True).distinct()
-    return list(streams.difference(Stream.objects.values_list("id", flat=True)))
+    with connection.cursor() as cursor:
+        cursor.execute(_LOST)
+        return [stream for (stream,) in cursor.fetchall()]
 
 
 def check_length(head: Stream, records: Sequence[Record]) -> None:

@@ -1,15 +1,17 @@
 """Checking the whole ledger: chains, replays, audits, heads and projections."""
 
+import copyreg
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, OuterRef
 
-from ledger import backlog, heads
+from ledger import backlog, heads, workers
 from ledger.chain import BAD_DATA_ERRORS, Fault, Record
 from ledger.kinds import KINDS, Kind
 from ledger.locks import reading
@@ -17,6 +19,9 @@ from ledger.models import Event, Stream
 from ledger.projections import Projection, Rows, difference
 
 Progress = Callable[[int], None]
+BATCHES_PER_PROCESS = 5  # fewer are checked in less time than a process takes to start
+
+copyreg.pickle(Fault, lambda fault: (Fault, (fault.stream, fault.version, fault.problem)))  # for workers
 
 
 @dataclass
@@ -32,11 +37,18 @@ class Report:
     faults: list[Fault] = field(default_factory=list)
     unchecked: Counter[str] = field(default_factory=Counter)
 
+    def add(self, other: "Report") -> None:
+        self.streams += other.streams
+        self.events += other.events
+        self.sealed += other.sealed
+        self.faults += other.faults
+        self.unchecked += other.unchecked
+
     def limits(self) -> list[str]:
         return [f"Not checked, in {count:,} of the streams: {what}" for what, count in self.unchecked.items()]
 
-    def summary(self) -> str:
-        verdict = f"Faults: {len(self.faults):,}" if self.faults else "The ledger is sound"
+    def summary(self, if_sound: str = "The ledger is sound") -> str:
+        verdict = f"Faults: {len(self.faults):,}" if self.faults else if_sound
         sealed = f", and {self.sealed:,} still sealed" if self.sealed else ""
         return f"{verdict}. Checked {self.events:,} events in {self.streams:,} streams{sealed}."
 
@@ -50,10 +62,15 @@ def as_json(counts: object, faults: Sequence[Fault]) -> dict[str, Any]:
 
 
 def verify(progress: Progress = lambda streams: None) -> Report:
+    return verify_batches(heads.batches(), progress, processes=1)
+
+
+def verify_batches(batches: Iterable[list[str]], progress: Progress, *, processes: int | None) -> Report:
+    """These streams, and then all that spans streams. With None, as many processes as are worth starting."""
     report = Report()
-    for streams in heads.batches():
-        verify_streams(streams, report)
-        progress(len(streams))
+    for part in _reports(iter(batches), processes):
+        report.add(part)
+        progress(part.streams + part.sealed)
     headless = set(heads.lost())
     report.faults += [
         Fault(s, None, "The stream has events, but no head.") for s in sorted(headless, key=str)
@@ -67,6 +84,21 @@ def verify(progress: Progress = lambda streams: None) -> Report:
             ]
         if kind.totals:
             report.faults += kind.totals.check()
+    return report
+
+
+def _reports(batches: Iterator[list[str]], processes: int | None) -> Iterator[Report]:
+    most, batches_each = (processes, 1) if processes else (workers.cores(), BATCHES_PER_PROCESS)
+    first = list(islice(batches, most * batches_each))
+    count = len(first) // batches_each
+    if count < 2 or connection.in_atomic_block:  # no other process could see what a transaction has written
+        return map(_report_on, chain(first, batches))
+    return workers.results(_report_on, chain(first, batches), count)
+
+
+def _report_on(streams: Sequence[str]) -> Report:
+    report = Report()
+    verify_streams(streams, report)
     return report
 
 

@@ -87,7 +87,7 @@ def test_a_made_up_checkpoint_cannot_measure_a_hidden_game(ada):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_it_is_read_as_windows_would_save_it(duel, file, encoding):
     file.write_text(duelctl("ledger", "checkpoint"), encoding=encoding, newline="\r\n")
-    assert [mark.stream for mark in checkpoint.read(file)] == [duel]
+    assert [mark.stream for mark in checkpoint.read(file).streams] == [duel]
 
 
 def test_one_cut_short_anywhere_is_refused(duel, cup, file):
