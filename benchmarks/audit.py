@@ -9,16 +9,24 @@ import statistics
 import subprocess
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 import psutil
 from django.urls import reverse
 
-from benchmarks.harness import Report, busy_seconds, new_site, timed
+from benchmarks.harness import Report, busy_seconds, new_site, sized, timed
 from tests.server import PASSWORD
 
-SIZES = (100_000, 1_000_000)
-OPENINGS = 5
+SIZES = sized((100_000, 1_000_000), tiny=(1_000, 3_000))
+GROWTH = 0.01
+OPENINGS = sized(5, tiny=1)
 SAMPLE_SECONDS = 0.05
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak: int
+    busy: float
 
 
 def main():
@@ -26,37 +34,63 @@ def main():
     with new_site() as site:
         from benchmarks.history import fill
 
+        start = verify(site, 0)
+        report.figure("Verifying an empty ledger, which is the command's start", start.seconds, "s")
         events, pages = 0, admin_pages()
         for size in SIZES:
             seconds, added = timed(lambda: fill(size - events))  # noqa: B023 (it is called at once)
             events += added
             report.figure(f"Writing {added:,} events of history", seconds, "s")
-            measure_verify(site, events, report)
+            measure_cores(site, events, report)
+        measure_since(site, events, fill, report)
         measure_admin(site, pages, report)
     report.finish()
 
 
-def measure_verify(site, events, report):
-    """The whole command, its start included."""
+def measure_cores(site, events, report):
+    one = verify(site, events, "--processes", 1, "--save", "checkpoint.json")
+    every = verify(site, events, "--save", "checkpoint.json")
+    report.figure(
+        f"Verifying {events:,} events in one process", events / one.seconds, "events/s", at_least=20_000
+    )
+    report.figure("  for each second of its own processor time", events / one.busy, "events")
+    report.figure("  peak memory", one.peak / 1e6, "MB", at_most=200)
+    report.figure("On all cores", events / every.seconds, "events/s", at_least=20_000)
+    report.figure("  against one process", one.seconds / every.seconds, "times")
+    report.figure("  peak memory, of all its processes together", every.peak / 1e6, "MB")
+
+
+def measure_since(site, events, fill, report):
+    idle = verify(site, 0, "--since", "checkpoint.json")
+    added = fill(round(events * GROWTH))
+    since, full = verify(site, added, "--since", "checkpoint.json"), verify(site, events + added)
+    report.figure("Verifying since a checkpoint, with nothing new", idle.seconds, "s")
+    report.figure(f"  with {added:,} new events", since.seconds, "s")
+    report.figure("  a full run on all cores instead", full.seconds, "s")
+    report.figure("  against that full run", full.seconds / since.seconds, "times")
+    report.figure("  peak memory", since.peak / 1e6, "MB")
+
+
+def verify(site, events, *options):
+    """The whole command, its start included. It must pass, and check just that many events."""
     with (site.folder / "verify.json").open("w+") as out:
-        seconds, (peak, busy) = timed(lambda: watch(site.spawn("ledger", "verify", "--json", stdout=out)))
+        seconds, used = timed(lambda: watch(site.spawn("ledger", "verify", *options, "--json", stdout=out)))
         out.seek(0)
         found = json.load(out)
     assert (found["ok"], found["events"]) == (True, events), found
-    report.figure(f"Verifying {events:,} events", events / seconds, "events/s", at_least=20_000)
-    report.figure("  for each second of its own processor time", events / busy, "events")
-    report.figure("  peak memory", peak / 1e6, "MB", at_most=200)
+    return Run(seconds, *used)
 
 
 def watch(process):
-    """Its peak memory in bytes, and its processor seconds.
+    """Its peak memory in bytes, summed with its children's, and its own processor seconds.
 
     Sampled, since the peak that `wait4` gives can be this process's own, inherited across the fork.
     """
     watched, peak, busy = psutil.Process(process.pid), 0, 0
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak, busy = max(peak, watched.memory_info().rss), busy_seconds(watched)
+            memory = sum(each.memory_info().rss for each in (watched, *watched.children()))
+            peak, busy = max(peak, memory), busy_seconds(watched)
         time.sleep(SAMPLE_SECONDS)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
+from benchmarks.harness import sized
 from duels import tallies
 from duels.players import accounts
 from duels.players.models import Player
@@ -22,7 +23,7 @@ from ledger import chain, store
 from ledger.locks import writing
 from ledger.models import Stream
 
-PLAYERS = 1_000
+PLAYERS = sized(1_000, tiny=20)
 DUELS_PER_WRITE = 200
 RATED_SHARE = 0.7
 HOUR, YEAR = timedelta(hours=1), timedelta(days=365)
