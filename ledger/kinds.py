@@ -40,6 +40,7 @@ class Split(Generic[State]):
 class Kind(Generic[State]):
     """`audit` judges the events of a stream that is not sealed. It may read other streams' events.
 
+    `readers_of` gives the streams of this kind whose audits read any of the streams given.
     `unchecked` says what the audit cannot check in a stream, such as one from an earlier release.
     `news_of` says whether an event goes into the feed, given the state after it.
     Raise `version` when the state or a projection changes shape. Migrating then rebuilds the older streams.
@@ -58,6 +59,7 @@ class Kind(Generic[State]):
     split: Split[State] | None = None
     news_of: Callable[[State, Any], News | None] = lambda state, event: None
     unchecked: Callable[[State], str | None] = lambda state: None
+    readers_of: Callable[[Sequence[str]], Iterable[str]] = lambda streams: ()
 
     @cached_property
     def _state_decoder(self) -> "msgspec.json.Decoder[State]":

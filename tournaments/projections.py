@@ -14,7 +14,7 @@ from tournaments.rules.audit import unchecked
 from tournaments.rules.match import Match
 from tournaments.rules.tournament import Entry, Tournament, evolve
 from tournaments.storage import answered, ended, heads
-from tournaments.storage.audit import audit
+from tournaments.storage.audit import audit, readers_of
 from tournaments.storage.tables import TABLES, changed
 
 
@@ -128,6 +128,7 @@ TOURNAMENTS = Kind(
     ],
     split=Split(heads.head_of, heads.with_rows),
     audit=audit,
+    readers_of=readers_of,
     totals=Totals(
         lambda: chain(ended.check(), answered.check()), lambda: ended.rebuild() + answered.rebuild()
     ),

@@ -8,6 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from duels.models import RatingStep, Seat, Tally
+from duels.projections import DUELS
+from duels.rules.events import DuelVoided, Note
 from ledger import checkpoint, heads, store, verify
 from ledger.models import Event, Stream
 from ledger.rebuild import rebuild
@@ -241,3 +243,15 @@ def test_a_missing_file_gets_a_clear_error(db, file):
 def test_a_place_that_cannot_be_saved_to_gets_a_clear_error(db, tmp_path, name, saying):
     with pytest.raises(CommandError, match=f"Cannot save a checkpoint as .*{name}: .*{saying}"):
         duelctl("ledger", "verify", "--save", tmp_path / name)
+
+
+def test_a_tournament_is_audited_again_when_only_a_duel_of_its_has_changed(cup, file):
+    played = json.loads(first_of(cup.id, "duel_recorded").data)["duel"]
+    save(file)
+    assert since(file)["since"]["skipped"] == 2  # its duel that is still sealed is no reason
+    last = store.read_records(played)[-1]
+    type, data = DUELS.codec.encode(DuelVoided(Note(by=None, reason="Backdated")))
+    store.insert_records([last._replace(version=last.version + 1, type=type, data=data)])
+    rehash(played)
+    cover_up(played)
+    fails(file, f"{cup.id}, event .*still counts, but its own ledger voids it")

@@ -32,6 +32,12 @@ def audit(history: Sequence[events.Event], times: Sequence[datetime]) -> Finding
     return rules.audit(history, times, outcomes)
 
 
+def readers_of(streams: Sequence[str]) -> set[str]:
+    """The tournaments that any of these were played for."""
+    played_for = duels.Duel.objects.filter(id__in=streams).values_list("tournament", flat=True)
+    return set(filter(None, played_for))
+
+
 def outcome_in(records: Sequence[Record]) -> Outcome | None:
     return outcome_of(
         (DUELS.codec.decode(type, data), version, datetime.fromisoformat(at), hash)
