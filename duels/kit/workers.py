@@ -16,10 +16,6 @@ from contextlib import contextmanager
 import django
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @contextmanager
 def pool(processes: int) -> Iterator[ProcessPoolExecutor]:
     os.environ["PYTHONHASHSEED"] = "0"  # or `hash` and the order of a set would differ from run to run

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from django.core.management.base import CommandError, CommandParser
 
-from duels.kit import comparing, reports, runner, workers
+from duels.kit import comparing, reports, runner
 from duels.kit.client import Client, Refused
 from duels.kit.contestants import HOUSE_LEVELS
 from duels.kit.errors import KitError
@@ -20,6 +20,7 @@ from duels.management.base import DuelsCommand
 from duels.rules import settings
 from duels.rules.refusals import Invalid
 from duels.rules.settings import Rules
+from ledger.workers import cores
 
 COMPARE = "bot compare mine.py house --duels 10000 --seed 1"
 RUN = "bot run mine.py --url http://127.0.0.1:8000 --tournaments"
@@ -70,7 +71,7 @@ class Command(DuelsCommand):
             if options["replay"]:
                 self._replay(plan, options["replay"])
             else:
-                self._compare(plan, options["processes"] or workers.cores())
+                self._compare(plan, options["processes"] or cores())
         except FailedDuel as failure:
             raise KitError(f"{failure.message}\nTo replay it: {_replaying(plan, failure.number)}") from None
 
