@@ -8,10 +8,10 @@ docs/performance.md has the method.
 import argparse
 from statistics import median
 
-from benchmarks.harness import Child, Report, new_site, timed
+from benchmarks.harness import Child, Report, new_site, sized, timed
 
-SMALL, BIG = 50, 5_000
-RUNS = 15
+SMALL, BIG = sized((50, 5_000), tiny=(20, 100))
+RUNS = sized(15, tiny=1)
 
 
 def compare(report, title, method, small, big):

@@ -12,15 +12,15 @@ import uvloop
 from django.db import connection
 from django.db.models import Min
 
-from benchmarks.harness import busy_seconds, percentile, timed
+from benchmarks.harness import busy_seconds, percentile, sized, timed
 from benchmarks.load import Connection
 from duels.models import ArenaSeat
 from ledger import clock
 from tournaments.services import writer
 from tournaments.storage import answered
 
-CONNECTIONS = 16
-PLAYING_SECONDS = 15
+CONNECTIONS = sized(16, tiny=2)
+PLAYING_SECONDS = sized(15, tiny=2)
 PATIENCE_SECONDS = 120
 SAMPLE_SECONDS = 0.25
 WORKER_BEHIND_SECONDS = 5

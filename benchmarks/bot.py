@@ -11,7 +11,7 @@ from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks.harness import Report, new_site, timed
+from benchmarks.harness import Report, new_site, sized, timed
 from duels.rules import dealer
 from duels.rules.game import Game, Move, evolve
 from duels.rules.settings import CHIPS, Rules
@@ -22,6 +22,8 @@ from tests.duels.rules.table import NOON, RULES, random_move
 
 PUBLISHED_EDGE, PUBLISHED_ERROR = 0.385, 0.010
 TEN_VALUES = "A23456789T"
+FIRST_CARDS = sized(TEN_VALUES, tiny="AT")  # those whose every deal is worked out
+REVIEWS, WARM_UP_REVIEWS = sized((60, 20), tiny=(2, 1))
 
 
 def affordable(bets, points):
@@ -80,7 +82,7 @@ def fifty_hands(number):
 def exact_edge():
     """Every first two cards against every upcard. Unlike tens make 20 and like ones are never split."""
     edge = 0
-    for first, second, up in product(TEN_VALUES, repeat=3):
+    for first, second, up in product(FIRST_CARDS, repeat=3):
         left, chance = dict.fromkeys(TEN_VALUES, 24) | {"T": 96}, 1
         for card in (first, second, up):
             chance *= left[card] / sum(left.values())
@@ -104,10 +106,10 @@ def split_error():
         )
         return knowing - odds.split_value([card, card], up)
 
-    return max(gain(card, up) for card, up in product(TEN_VALUES, repeat=2))
+    return max(gain(card, up) for card, up in product(FIRST_CARDS, repeat=2))
 
 
-def review_times(count=60):
+def review_times():
     """Each a first look at a new duel of random bets and choices, over HTTP."""
     with new_site() as site:
         from duels import selectors
@@ -116,7 +118,7 @@ def review_times(count=60):
 
         players, rng, times = accounts.create_players(usernames=["ada", "bob"]), Random(1), []
         site.serve()
-        for _ in range(count + 20):
+        for _ in range(WARM_UP_REVIEWS + REVIEWS):
             duel_id = tables.open_table(player=players[0]).id
             tables.join(duel_id=duel_id, player=players[1])
             for player in players:
@@ -125,13 +127,13 @@ def review_times(count=60):
                     games.act(duel_id=duel_id, player=player, move=random_move(game, rng))
             url = f"{site.url}/api/v1/duels/{duel_id}/review"
             times.append(timed(lambda url=url: site.http.get(url).raise_for_status())[0] * 1_000)
-    return times[20:]
+    return times[WARM_UP_REVIEWS:]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--duels", type=int, default=20_000)
-    parser.add_argument("--hands", type=int, default=1_000_000)
+    parser.add_argument("--duels", type=int, default=sized(20_000, tiny=20))
+    parser.add_argument("--hands", type=int, default=sized(1_000_000, tiny=200))
     options, report = parser.parse_args(), Report()
     times = review_times()
     report.figure("Review, median", statistics.median(times), "ms", at_most=200)

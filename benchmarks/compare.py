@@ -9,10 +9,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import Report, timed
+from benchmarks.harness import Report, sized, timed
 from tests.duels.kit.strategies import flat
 
-DUELS = 10_000
+DUELS = sized(10_000, tiny=20)
 
 
 def main():

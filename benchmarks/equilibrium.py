@@ -7,6 +7,7 @@ state it then favours the bets that would have done better so far. The average o
 """
 
 import argparse
+import io
 import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,6 +15,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 
 from benchmarks import replies
+from benchmarks.harness import Report, sized
 from duels.strategy.betting import MOODS, RULES, Mix
 from duels.strategy.equilibrium import FILE
 
@@ -61,18 +63,20 @@ def _policy(mix, size, rng):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hands", type=int, default=100_000, help="dealt by the real rules")
-    parser.add_argument("--rounds", type=int, default=600)
-    parser.add_argument("--deals", type=int, default=30_000, help="in each round")
-    parser.add_argument("--output", default=str(FILE))
+    parser.add_argument("--hands", type=int, default=sized(100_000, tiny=50), help="dealt by the real rules")
+    parser.add_argument("--rounds", type=int, default=sized(600, tiny=2))
+    parser.add_argument("--deals", type=int, default=sized(30_000, tiny=20), help="in each round")
+    parser.add_argument("--output", default=sized(str(FILE), tiny=None))  # a tiny solution is not kept
     options = parser.parse_args()
     kinds, counts = replies.dealt_hands("solution", options.hands)
     mix = solve(kinds, counts, options.rounds, options.deals, np.random.default_rng(1))
     share, reply = replies.best_reply(mix, kinds, counts, 10 * options.deals, seed=1)
     arrays = {f"mix_{name}": value for name, value in mix._asdict().items()}
     arrays |= {f"reply_{name}": value for name, value in reply._asdict().items()}
-    np.savez_compressed(options.output, kinds=kinds, counts=counts, **arrays)
-    print(f"Saved {options.output}. The best reply that was found wins {share:.1%}.")
+    np.savez_compressed(options.output or io.BytesIO(), kinds=kinds, counts=counts, **arrays)
+    Report().figure("Won by the best reply that was found", 100 * share, "%")
+    if options.output:
+        print(f"Saved {options.output}.")
 
 
 if __name__ == "__main__":

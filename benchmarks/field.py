@@ -31,10 +31,10 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import field_history
-from benchmarks.harness import Child, Report, new_site, timed
+from benchmarks.harness import Child, Report, new_site, sized, timed
 
-SMALL, BIG, BIG_IN_GROUPS = 500, 50_000, 4_096
-RUNS = 7
+SMALL, BIG, BIG_IN_GROUPS = sized((500, 50_000, 4_096), tiny=(64, 140, 96))
+RUNS = sized(7, tiny=1)
 PARTS = ("server", "swiss", "double", "groups")
 IN_FIRST_ROUND = {
     "double": ("Double elimination", "double_elimination", BIG),

@@ -102,11 +102,11 @@ class Costs(Scene):
         return self._get("matches", self.anyone, f"{self.api}/matches")
 
     def last_standings(self):
-        cursor = cursor_at(self.size - DEFAULT_LIMIT)
+        cursor = cursor_at(max(0, self.size - DEFAULT_LIMIT))
         return self._get("last standings", self.anyone, f"{self.api}/standings?cursor={cursor}")
 
     def last_matches(self):
-        cursor = cursor_at(self.match_count - DEFAULT_LIMIT)
+        cursor = cursor_at(max(0, self.match_count - DEFAULT_LIMIT))
         return self._get("last matches", self.anyone, f"{self.api}/matches?cursor={cursor}")
 
     def page(self):

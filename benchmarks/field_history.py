@@ -13,6 +13,7 @@ from functools import reduce
 from pathlib import Path
 from random import Random
 
+from benchmarks.harness import Report, sized, timed
 from duels.rules.events import Note
 from tournaments.rules import commands, director, events
 from tournaments.rules.definition import MAX_GROUP, MAX_PLAYERS
@@ -68,10 +69,12 @@ def load(file, size):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("file", type=Path)
-    parser.add_argument("--players", type=int, default=MAX_PLAYERS)
+    parser.add_argument("--players", type=int, default=sized(MAX_PLAYERS, tiny=140))
     options = parser.parse_args()
     gc.disable()  # it would walk millions of events again and again
-    options.file.write_bytes(pickle.dumps(play(options.players)))
+    seconds, history = timed(lambda: play(options.players))
+    options.file.write_bytes(pickle.dumps(history))
+    Report().figure(f"Playing {len(history):,} events", seconds, "s")
 
 
 if __name__ == "__main__":

@@ -14,17 +14,18 @@ import psutil
 from django.db import connection
 
 from benchmarks.field_scene import entrants, open_duels, usernames
-from benchmarks.harness import percentile, timed
+from benchmarks.harness import percentile, sized, timed
 from duels.players import accounts, tokens
 from duels.services import tables
 from ledger.locks import writing
 from tournaments import selectors
 from tournaments.services import rulings
 
-READERS, READING_SECONDS, PAUSE_SECONDS = 16, 30, 2
-CHECK_INS = 1_000
+READERS, READING_SECONDS, PAUSE_SECONDS = sized((16, 30, 2), tiny=(2, 1, 0.5))
+CHECK_INS = sized(1_000, tiny=40)
+OPEN_FILES = 4_000  # each check-in has a socket here, and another in the server
 PATIENCE_SECONDS = 240
-BYSTANDERS_DUELS = 600  # enough to outlast that patience
+BYSTANDERS_DUELS = sized(600, tiny=150)  # enough to outlast that patience
 SAMPLE_SECONDS = 0.1
 
 
@@ -34,7 +35,7 @@ class Server:
         [self.bystander] = site.players("bystander")
         self.duels, self.processes = [], {}
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (4 * CHECK_INS, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, hard))
 
     def enter_roster(self, announced):
         roster = self.site.folder / "roster.csv"

@@ -10,12 +10,13 @@ from random import Random
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks.harness import Report
+from benchmarks.harness import Report, sized
 from duels.strategy import foresight
 from tests.duels.strategy import bettors
 
-HONEST_DUELS = 1_000
+HONEST_DUELS = sized(1_000, tiny=30)
 HONEST_PAST = "random chips, random play"
+POOL, HONEST_HISTORIES, CHEATS_HISTORIES = sized((3_000, 5_000, 1_000), tiny=(3, 2, 2))
 
 
 def pool(game_of, name, size):
@@ -33,9 +34,9 @@ def share_flagged(label, histories, *parts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pool", type=int, default=3_000, help="games played for each style")
-    parser.add_argument("--honest", type=int, default=5_000, help="histories of each honest style")
-    parser.add_argument("--cheats", type=int, default=1_000, help="histories of each cheat")
+    parser.add_argument("--pool", type=int, default=POOL, help="games played for each style")
+    parser.add_argument("--honest", type=int, default=HONEST_HISTORIES, help="histories of each honest style")
+    parser.add_argument("--cheats", type=int, default=CHEATS_HISTORIES, help="histories of each cheat")
     options, report = parser.parse_args(), Report()
     honest = {name: pool(bettors.honest_game, name, options.pool) for name in bettors.HONEST}
     for name, games in honest.items():

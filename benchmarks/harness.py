@@ -100,6 +100,8 @@ def busy_seconds(process):
 
 
 def percentile(values, percent):
+    if len(values) == 1:  # a tiny run may have no more, and `quantiles` needs two
+        return values[0]
     return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]
 
 

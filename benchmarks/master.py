@@ -20,12 +20,14 @@ import numpy as np
 
 from benchmarks import replies
 from benchmarks.bot import OPPONENTS, played, with_best_play
-from benchmarks.harness import Report
+from benchmarks.harness import Report, sized
 from duels.rules.game import Move
 from duels.rules.shoe import SeededDeal
 from duels.strategy import advice, bot, master
 from duels.strategy.betting import RULES
 from duels.strategy.equilibrium import solution
+
+DUELS, HANDS, DEALS = sized((40_000, 100_000, 600_000), tiny=(20, 50, 200))
 
 
 def by_plan(plan, game):
@@ -50,9 +52,9 @@ def duel(reply, number):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--duels", type=int, default=40_000)
-    parser.add_argument("--hands", type=int, default=100_000, help="that the reply learns from")
-    parser.add_argument("--deals", type=int, default=600_000, help="in each of its sweeps")
+    parser.add_argument("--duels", type=int, default=DUELS)
+    parser.add_argument("--hands", type=int, default=HANDS, help="that the reply learns from")
+    parser.add_argument("--deals", type=int, default=DEALS, help="in each of its sweeps")
     options, report = parser.parse_args(), Report()
     kinds, counts = replies.dealt_hands("reply", options.hands)
     share, reply = replies.best_reply(solution().mix, kinds, counts, options.deals, seed=2)

@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks import load
 from benchmarks.actions import CONNECTIONS, flat_out, megabytes
-from benchmarks.harness import Report, new_site, percentile
+from benchmarks.harness import Report, new_site, percentile, sized
 from tests.outbox.receivers import HANG, Receiver
 
-HANGING = 20
+HANGING = sized(20, tiny=2)
+RESULTS, HALF_LOAD_SECONDS = sized((100, 40), tiny=(3, 2))
 
 
 def seconds_to_arrive(receiver, ada, bob, count):
@@ -48,8 +49,8 @@ def speeds(tables, seconds, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=12, help="length of one run")
-    parser.add_argument("--rounds", type=int, default=6, help="runs of each case")
+    parser.add_argument("--seconds", type=int, default=sized(12, tiny=1), help="length of one run")
+    parser.add_argument("--rounds", type=int, default=sized(6, tiny=1), help="runs of each case")
     options, report = parser.parse_args(), Report()
     with new_site() as site, Receiver(HANG) as hanging, Receiver() as receiver:
         site.serve(processes=2, DUELS_WEBHOOKS_PRIVATE="on")
@@ -64,8 +65,8 @@ def main():
 
         olga.post("/webhooks", {"url": receiver.url})
         with ThreadPoolExecutor() as threads:
-            playing = threads.submit(load.run, tables, 40, free / 2)
-            waits = seconds_to_arrive(receiver, ada, bob, count=100)
+            playing = threads.submit(load.run, tables, HALF_LOAD_SECONDS, free / 2)
+            waits = seconds_to_arrive(receiver, ada, bob, RESULTS)
             playing.result()
         report.figure("A result's way to another, at half load", percentile(waits, 50), "s", at_most=2)
         report.figure("  slowest", max(waits), "s")

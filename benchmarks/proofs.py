@@ -12,15 +12,15 @@ import secrets
 from datetime import timedelta
 
 from benchmarks.audit import watch
-from benchmarks.harness import Report, new_site, timed
+from benchmarks.harness import Report, new_site, sized, timed
 
 ID = "provedswiss"
-RUNS = 3
+RUNS = sized(3, tiny=1)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--players", type=int, default=1_024)
+    parser.add_argument("--players", type=int, default=sized(1_024, tiny=8))
     report = Report()
     with new_site() as site:
         duels = play(parser.parse_args().players)

@@ -6,11 +6,11 @@ from functools import partial
 from random import Random
 
 from benchmarks.bot import OPPONENTS, played, with_best_play
-from benchmarks.harness import Report
+from benchmarks.harness import Report, sized
 from duels.rules.shoe import SeededDeal
 from tests.duels.rules import careers
 
-DEALS, EQUALS, RUNS = 2_000, 5_000, 1_000
+DEALS, EQUALS, RUNS = sized((2_000, 5_000, 1_000), tiny=(20, 10, 2))
 
 
 def share_of_draws():

@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.harness import sized
 from duels.rules.settings import BOXES, MIN_BET
 from duels.rules.shoe import SeededDeal
 from duels.strategy import boxes
@@ -17,7 +18,7 @@ from duels.strategy.betting import MOODS, MOST_POINTS, RULES, Deals, Plan, as_ki
 
 STEP = 250  # of a reply's bets and bands, which are finer than the master's
 OPENINGS = (0, 500, 1_500, 2_500, 4_000, 7_500)
-SWEEPS = 6
+SWEEPS = sized(6, tiny=2)
 
 
 def dealt_hands(name, count):

@@ -9,10 +9,11 @@ import tracemalloc
 
 import django
 
-from benchmarks.harness import Report
+from benchmarks.harness import Report, sized
 from tests.tournaments import odd_workbooks
 
-FIELD = 50_000
+FIELD = sized(50_000, tiny=50)
+VALIDATIONS = sized(99_000, tiny=99)
 
 
 def main():
@@ -22,9 +23,9 @@ def main():
 
     report = Report()
     shapes = {shape: make for shape, (make, _) in odd_workbooks.REFUSED.items()} | odd_workbooks.READ
-    for shape, make in shapes.items():
-        measure(report, shape, make(), seconds=2, megabytes=100)
-    rules = '<dataValidation sqref="C1"/>' * 99_000
+    for shape in sized(shapes, tiny=["many parts", "the largest dimensions"]):
+        measure(report, shape, shapes[shape](), seconds=2, megabytes=100)
+    rules = '<dataValidation sqref="C1"/>' * VALIDATIONS
     measure(
         report,
         "just within the limits",
