@@ -25,7 +25,7 @@ READERS, READING_SECONDS, PAUSE_SECONDS = sized((16, 30, 2), tiny=(2, 1, 0.5))
 CHECK_INS = sized(1_000, tiny=40)
 OPEN_FILES = 4_000  # each check-in has a socket here, and another in the server
 PATIENCE_SECONDS = 240
-BYSTANDERS_DUELS = sized(600, tiny=150)  # enough to outlast that patience
+BYSTANDERS_DUELS = sized(600, tiny=150)  # enough to outlast the longest step
 SAMPLE_SECONDS = 0.1
 
 

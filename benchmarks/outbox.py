@@ -31,7 +31,7 @@ def seconds_to_arrive(receiver, ada, bob, count):
 
 
 def speeds(tables, seconds, rounds):
-    """Actions a second without the webhooks and with them, in turn on one site. Their backlog only grows."""
+    """The mean speed without the webhooks and with them, in turn on one site. Their backlog only grows."""
     from ledger.locks import writing
     from ledger.outbox.models import Webhook
 
@@ -44,12 +44,12 @@ def speeds(tables, seconds, rounds):
             runs[enabled].append(flat_out(tables, seconds))
     with writing():
         Webhook.objects.update(enabled=True)
-    return map(statistics.fmean, runs.values())
+    return [load.Speed(*map(statistics.fmean, zip(*each, strict=True))) for each in runs.values()]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=sized(12, tiny=1), help="length of one run")
+    parser.add_argument("--seconds", type=int, default=sized(12, tiny=2), help="length of one run")
     parser.add_argument("--rounds", type=int, default=sized(6, tiny=1), help="runs of each case")
     options, report = parser.parse_args(), Report()
     with new_site() as site, Receiver(HANG) as hanging, Receiver() as receiver:
@@ -59,13 +59,14 @@ def main():
         for _ in range(HANGING):
             olga.post("/webhooks", {"url": hanging.url})
         free, burdened = speeds(tables, options.seconds, options.rounds)
-        report.figure("Actions with no webhook", free, "a second")
-        report.figure(f"  slower while {HANGING} hang", 100 * (1 - burdened / free), "%", at_most=10)
+        report.figure("Actions with no webhook", free.actions, "a second")
+        slower = 100 * (1 - burdened.actions / free.actions)
+        report.figure(f"  slower while {HANGING} hang", slower, "%", at_most=10)
         report.figure("  requests left hanging", len(hanging.requests), at_least=HANGING * options.rounds)
 
         olga.post("/webhooks", {"url": receiver.url})
         with ThreadPoolExecutor() as threads:
-            playing = threads.submit(load.run, tables, HALF_LOAD_SECONDS, free / 2)
+            playing = threads.submit(load.paced, tables, HALF_LOAD_SECONDS, free.requests / 2)
             waits = seconds_to_arrive(receiver, ada, bob, RESULTS)
             playing.result()
         report.figure("A result's way to another, at half load", percentile(waits, 50), "s", at_most=2)
