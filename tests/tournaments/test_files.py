@@ -47,7 +47,8 @@ def test_a_whole_number_may_have_a_point_but_is_never_rounded(db, saved, kind):
         ("cup.json", '{"name": "Cup",\r\n oops}', "line 2"),
         ("cup.json", "", "cup.json is not valid JSON"),
         ("cup.json", '{"name": "A", "name": "B"}', "'name' is given twice"),
-        ("cup.json", "[" * 50_000, "nested too deep"),
+        ("cup.json", "[" * 50_000, "cup.json is not valid JSON"),  # how deep it reads depends on the Python
+        ("cup.toml", "stages = " + "[" * 50_000, "nested too deep"),
         ("cup.toml", '\r\nname = "Cup', "cup.toml is not valid TOML"),
         ("cup.toml", "name\0", "is not text"),
     ],
