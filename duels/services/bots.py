@@ -2,7 +2,7 @@
 
 import secrets
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.crypto import salted_hmac
 
 from duels import selectors
@@ -13,25 +13,32 @@ from duels.rules.refusals import Refusal
 from duels.services import games, uptime
 from duels.services.chores import Chore
 from ledger import clock
+from ledger.lookout import Lookout, Moment
 
 HURRY_SECONDS = 30
 
+_lookout = Lookout(lambda now: [_turns(now)])
 _playing = Chore("play for the bot in duel")
 
 
 def take_turns(*, paced: bool = True) -> bool:
     """Whether any bot had a turn. Paced, a game that people can watch goes on by one hand each time."""
     uptime.beat("bots")
+    if not _lookout.sees_any():
+        return False
+    in_order = _turns(clock.now()).select_related("player").order_by("duel_id", "player_id")
+    turns = {seat.duel_id: seat.player for seat in in_order}
+    return bool(_playing.do_each(turns, lambda duel_id: _take_turn(duel_id, turns[duel_id], paced)))
+
+
+def _turns(now: Moment) -> QuerySet[Seat]:
     others_done = Seat.objects.filter(duel_id=OuterRef("duel_id"), ended_at__isnull=False)
     # Whether a deadline that has passed was missed or lay in a gap is for the sweep to say.
-    in_time = selectors.bots_turns().filter(player__is_active=True, duel__due_at__gt=clock.now())
-    seats = in_time.filter(
+    in_time = selectors.bots_turns().filter(player__is_active=True, duel__due_at__gt=now)
+    return in_time.filter(
         # A person who asks for a duel goes first. In a tournament, waiting could make the bot a no-show too.
         Q(Exists(others_done)) | Q(duel__tournament__isnull=False)
     )
-    in_order = seats.select_related("player").order_by("duel_id", "player_id")
-    turns = {seat.duel_id: seat.player for seat in in_order}
-    return bool(_playing.do_each(turns, lambda duel_id: _take_turn(duel_id, turns[duel_id], paced)))
 
 
 def _take_turn(duel_id: str, bot: Player, paced: bool) -> None:

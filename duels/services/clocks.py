@@ -4,20 +4,27 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 from django.db import connection
+from django.db.models import QuerySet
 
 from duels import selectors
-from duels.models import Duel, Gap, Heartbeat
+from duels.models import Duel, Gap
 from duels.rules import gaps
 from duels.services import uptime, writer
 from duels.services.chores import Chore
 from ledger import clock, sql
 from ledger.locks import writing
+from ledger.lookout import Lookout
 from ledger.store import NoSuchStream
 
 DUELS_PER_BEAT = 400
 DUELS_GIVEN_PER_BEAT = 50  # few, since penalties wait meanwhile
 WAVE, WAVE_THREADS = 50, 3
+_NOTE_SWEEP = (
+    "INSERT INTO duels_heartbeat (id, at) VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET at = excluded.at"
+)
 
+_overdue = Lookout(lambda now: [Duel.objects.filter(due_at__lte=now).order_by("due_at")])
+_owed = Lookout(lambda _: [_gaps_owed()])
 _ending = Chore("end what is overdue in duel")
 _giving = Chore("give back time in duel")
 
@@ -31,7 +38,7 @@ def sweep() -> None:
 
 def _beat() -> None:
     with writing():
-        Heartbeat.objects.update_or_create(pk=1, defaults={"at": clock.now()})
+        sql.execute(_NOTE_SWEEP, sql.adapted([clock.now()]))
 
 
 def _end_some() -> bool:
@@ -39,6 +46,8 @@ def _end_some() -> bool:
     pulses, now = selectors.pulses(), clock.now()
     if any(gaps.is_in_future(at, now) for at in pulses.values()):
         uptime.forget_future()
+    if not _overdue.sees_any():
+        return False
     due = Duel.objects.filter(due_at__lte=min(pulses.get("web", now), now)).exclude(id__in=_ending.resting())
     due = due.exclude(due_at__gt=pulses.get("bots", now), id__in=selectors.bots_turns().values("duel_id"))
     ids = list(due.order_by("due_at").values_list("id", flat=True)[:DUELS_PER_BEAT])
@@ -68,8 +77,7 @@ def _end_overdue(duel_id: str) -> None:
 
 def give_back_some() -> bool:
     """So that players see their new deadlines. A duel that is missed here gets its time at its old one."""
-    gap = Gap.objects.filter(given_up_to__isnull=False).order_by("id").first()
-    if not gap:
+    if not _owed.sees_any() or not (gap := _gaps_owed().first()):
         return False
     running = Duel.objects.filter(due_at__gt=gap.since, id__gt=gap.given_up_to)
     if gap.role == "bots":
@@ -81,6 +89,10 @@ def give_back_some() -> bool:
             given_up_to=ids[-1] if ids else None
         )
     return True
+
+
+def _gaps_owed() -> QuerySet[Gap]:
+    return Gap.objects.filter(given_up_to__isnull=False).order_by("id")
 
 
 def _give_back(duel_id: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
-from django.db.models import Q
+from django.db.models import Exists, Q
 
 from duels import news, visibility
 from duels.models import Duel, Seat
@@ -17,10 +17,19 @@ from duels.projections import DUELS
 from duels.services import suspicions
 from duels.strategy.conduct import conduct_in
 from duels.suspicions.models import Bookmark, Observation
-from ledger import feed, store
+from ledger import feed, feed_queries, store
 from ledger.locks import writing
+from ledger.lookout import Lookout
 
 DUELS_PER_STEP = 200
+
+_at_the_end = Lookout(
+    lambda _: [
+        Bookmark.objects.filter(
+            ~Exists(feed_queries.unnumbered()), is_in_past=False, position__gte=feed_queries.mark(feed.LAST)
+        )
+    ]
+)
 
 
 def examine_all() -> None:
@@ -30,6 +39,8 @@ def examine_all() -> None:
 
 def examine_some() -> bool:
     """Whether there may be more."""
+    if _at_the_end.sees_any():
+        return False
     is_feed_behind = feed.number_some()
     bookmark = _bookmark()
     if bookmark.is_in_past and _examine_old(bookmark):

@@ -18,6 +18,7 @@ from ledger.locks import writing
 BEAT_SECONDS = 0.5  # with the sweep's second, that leaves a penalty half a second of its two
 OUTAGE_REASON = "No web process could take an action."
 _TOO_SOON = timedelta(seconds=0.8 * BEAT_SECONDS)  # so that many processes write no more than one
+_MOVE_PULSE = "UPDATE duels_pulse SET at = ? WHERE role = ? AND at = ?"
 # One statement: a beat moves the pulse and records the gap in one step, so one of the two shows.
 _PULSES_AND_GAPS = """SELECT role, since, until FROM duels_gap WHERE until > ?
     UNION ALL SELECT role, at, NULL FROM duels_pulse"""
@@ -45,11 +46,13 @@ def beat(role: Role) -> None:
         _begin(role, now)
     elif gaps.is_in_future(seen_at, now):
         forget_future()
+    elif gap := gaps.between(seen_at, now):
+        with writing():
+            if Pulse.objects.filter(role=role, at=seen_at).update(at=now):  # only one process is the first
+                _record(role, gap)
     elif now - seen_at >= _TOO_SOON:
         with writing():
-            is_first = Pulse.objects.filter(role=role, at=seen_at).update(at=now)
-            if is_first and (gap := gaps.between(seen_at, now)):
-                _record(role, gap)
+            sql.execute(_MOVE_PULSE, sql.adapted([now, role, seen_at]))
 
 
 def _begin(role: Role, now: datetime) -> None:

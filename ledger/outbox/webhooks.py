@@ -11,10 +11,11 @@ from functools import partial
 from typing import NamedTuple
 
 import msgspec
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from ledger import clock, feed
+from ledger import clock, feed, feed_queries
 from ledger.locks import writing
+from ledger.lookout import Moment
 from ledger.models import FeedItem
 from ledger.outbox import retries, signing
 from ledger.outbox.couriers import LEASE, Couriers
@@ -52,10 +53,7 @@ class Sender:
             record(webhook_id, attempts)
 
     def with_work(self) -> list[str]:
-        now = clock.now()
-        is_due = Exists(Delivery.objects.filter(webhook=OuterRef("id"), due_at__lte=now))
-        free = Webhook.objects.filter(enabled=True, free_at__lte=now).exclude(id__in=self.couriers.busy)
-        return list(free.filter(Q(position__lt=feed.mark(feed.LAST)) | is_due).values_list("id", flat=True))
+        return list(ready(clock.now()).exclude(id__in=self.couriers.busy).values_list("id", flat=True))
 
     def send(self, webhook_id: str) -> None:
         with writing():
@@ -94,6 +92,13 @@ class Sender:
             for each in due
             if each.pk not in lost
         ]
+
+
+def ready(now: Moment) -> QuerySet[Webhook]:
+    """Those that are free, and are behind the feed or have a delivery due."""
+    is_behind = Q(position__lt=feed_queries.mark(feed.LAST))
+    is_due = Exists(Delivery.objects.filter(webhook=OuterRef("id"), due_at__lte=now))
+    return Webhook.objects.filter(is_behind | is_due, enabled=True, free_at__lte=now)
 
 
 def parcel_of_test(delivery: Delivery) -> Parcel:
@@ -148,8 +153,12 @@ def record(webhook_id: str, attempts: Attempts) -> None:
         hook.save()
 
 
+def expired(now: Moment) -> QuerySet[Delivery]:
+    return Delivery.objects.filter(made_at__lt=now - KEPT).order_by("made_at")
+
+
 def forget_some() -> None:
-    old = Delivery.objects.filter(made_at__lt=clock.now() - KEPT).order_by("made_at")
+    old = expired(clock.now())
     if old.filter(made_at__lt=clock.now() - KEPT - timedelta(minutes=1)).exists():  # so that it is seldom
         with writing():
             Delivery.objects.filter(id__in=list(old.values_list("id", flat=True)[:BATCH])).delete()

@@ -4,11 +4,12 @@ from datetime import timedelta
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from duels.services.chores import Chore
 from ledger import clock
 from ledger.locks import writing
+from ledger.lookout import Moment
 from ledger.outbox import chat_services, retries
 from ledger.outbox.couriers import LEASE, Couriers
 from tournaments.messages import announcement_texts, announcements
@@ -31,11 +32,18 @@ couriers: Couriers[str, Attempt] = Couriers("chat message", MAX_CHATS)
 _announcing = Chore("announce to chat")
 
 
-def send_due() -> None:
+def record_returned() -> None:
     for chat_id, attempt in couriers.returned():
         _record(chat_id, attempt)
+
+
+def ready(now: Moment) -> QuerySet[Chat]:
     has_news = Exists(Announcement.objects.filter(chat=OuterRef("id"), is_done=False))
-    free = Chat.objects.filter(has_news, free_at__lte=clock.now()).exclude(id__in=couriers.busy)
+    return Chat.objects.filter(has_news, free_at__lte=now)
+
+
+def send_due() -> None:
+    free = ready(clock.now()).exclude(id__in=couriers.busy)
     _announcing.do_each(free.values_list("id", flat=True), _send_next)
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from duels import news as duel_news
 from duels.models import ArenaSeat, Duel, Seat
@@ -15,6 +15,7 @@ from duels.players.models import Contact, Notice, Subscription, Topic
 from duels.players.queries import among
 from ledger import clock, feed
 from ledger.locks import lock_name, writing
+from ledger.lookout import Moment
 from ledger.models import FeedItem
 from tournaments import models, news, selectors
 
@@ -32,15 +33,19 @@ class Reason(NamedTuple):
     not_before: datetime | None = None
 
 
-def report_check_ins() -> None:
-    """Check-in opens by the clock, with no event, so this writes its item in the feed."""
-    now = clock.now()
+def unreported_check_ins(now: Moment) -> QuerySet[models.Tournament]:
     reported = FeedItem.objects.filter(
         topic=OuterRef("id"), type=news.CHECK_IN, at__gte=OuterRef("check_in_opens_at")
     )
-    opened = models.Tournament.objects.filter(
+    return models.Tournament.objects.filter(
         ~Exists(reported), status="open", follows=None, check_in_opens_at__range=(now - feed.KEPT, now)
     )
+
+
+def report_check_ins() -> None:
+    """Check-in opens by the clock, with no event, so this writes its item in the feed."""
+    now = clock.now()
+    opened = unreported_check_ins(now)
     if opened.exists():
         with writing():
             lock_name("check-ins")

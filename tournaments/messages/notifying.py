@@ -7,7 +7,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import translation
 
 from duels.players import addresses, counters, mail, push
@@ -15,6 +15,7 @@ from duels.players.models import TOPICS, Contact, Notice, Subscription
 from duels.services.chores import Chore
 from ledger import clock
 from ledger.locks import lock_name, reading, writing
+from ledger.lookout import Moment
 from ledger.outbox import retries
 from ledger.outbox.couriers import LEASE, Couriers
 from tournaments.messages import notice_texts, notices
@@ -46,9 +47,16 @@ by_push: Couriers[Envelope, Attempt] = Couriers("push message", 64)
 _telling = Chore("notify")
 
 
+def record_returned() -> None:
+    _record([*by_mail.returned(), *by_push.returned()])
+
+
+def ready(now: Moment) -> QuerySet[Notice]:
+    return Notice.objects.filter(due_at__lte=now).order_by("due_at")
+
+
 def send_due() -> None:
     for couriers, routes in ((by_mail, Q(route=Notice.EMAIL)), (by_push, ~Q(route=Notice.EMAIL))):
-        _record(couriers.returned())
         if claimed := _claim(couriers, routes):
             _send(couriers, claimed)
 
@@ -59,7 +67,7 @@ def _envelope(notice: Notice) -> Envelope:
 
 def _claim(couriers: Couriers[Envelope, Attempt], routes: Q) -> dict[Envelope, list[Notice]]:
     busy = [envelope.player for envelope in couriers.busy]
-    due = Notice.objects.filter(routes, due_at__lte=clock.now()).exclude(player__in=busy).order_by("due_at")
+    due = ready(clock.now()).filter(routes).exclude(player__in=busy)
     if not couriers.room or not due.exists():
         return {}
     with writing():

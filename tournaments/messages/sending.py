@@ -2,7 +2,8 @@
 
 from duels import news as duel_news
 from duels.services.chores import Chore
-from ledger import feed
+from ledger import feed, feed_queries
+from ledger.lookout import Lookout
 from ledger.outbox import webhooks
 from ledger.outbox.models import Delivery, Webhook
 from tournaments import news
@@ -15,10 +16,29 @@ ALL_TYPES = (*news.PUBLIC, duel_news.TURN, duel_news.INVITATION, news.PLACE, new
 
 hooks = webhooks.Sender(shown, news.PUBLIC)
 _hooking = Chore("send to webhook")
+_for_webhooks = Lookout(
+    lambda now: [
+        feed_queries.unnumbered(),
+        webhooks.ready(now),
+        webhooks.expired(now),
+        feed_queries.expired(now),
+    ]
+)
+_for_messages = Lookout(
+    lambda now: [
+        notices.unreported_check_ins(now),
+        feed_queries.unnumbered(),
+        feed_queries.unread_by(MARK),
+        announcing.ready(now),
+        notifying.ready(now),
+    ]
+)
 
 
 def send_webhooks() -> None:
     hooks.record_returned()
+    if not _for_webhooks.sees_any():
+        return
     feed.number_all()
     _hooking.do_each(hooks.with_work(), hooks.send)
     webhooks.forget_some()
@@ -27,6 +47,10 @@ def send_webhooks() -> None:
 
 def send_messages() -> None:
     """It catches up before it sends, so that a backlog is seen whole and makes few messages."""
+    announcing.record_returned()
+    notifying.record_returned()
+    if not _for_messages.sees_any():
+        return
     notices.report_check_ins()
     feed.number_all()
     while _gather_some():

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from django.db.models import QuerySet
+
 from duels.players.models import Player
 from duels.projections import DUELS
 from duels.rules import commands as duel_commands
@@ -27,9 +29,13 @@ BOTS_REST = timedelta(seconds=5)  # between duels, or they would play as fast as
 _seating = Chore("seat the bots of arena")
 
 
+def uncleared() -> QuerySet[models.Tournament]:
+    """The arenas that are open, or have ended and may still have duels without a match."""
+    return models.Tournament.objects.filter(due_at__isnull=False, arena_ends_at__isnull=False)
+
+
 def with_answers() -> list[str]:
-    running = models.Tournament.objects.filter(due_at__isnull=False, arena_ends_at__isnull=False)
-    return [id for id in running.values_list("id", flat=True) if _answers_in(id)]
+    return [id for id in uncleared().values_list("id", flat=True) if _answers_in(id)]
 
 
 def step(tournament_id: str) -> bool:

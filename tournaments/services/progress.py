@@ -3,13 +3,15 @@
 from datetime import datetime
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from duels.models import Gap
 from duels.rules.span import Span
 from duels.services import outages, uptime
 from duels.services.chores import Chore
 from ledger import backlog, clock, store
+from ledger.lookout import Lookout, Moment, Queries
+from ledger.models import Backlog
 from tournaments import models
 from tournaments.rules import check_in, commands
 from tournaments.rules.progress import wanting_duels, wants_pairing
@@ -24,6 +26,8 @@ _moving = Chore("move on tournament")
 
 def move_all_on() -> None:
     """A step for each in turn, so that a big tournament holds up no small one."""
+    if not _lookout.sees_any():
+        return
     arenas.seat_bots()
     while any(_moving.do_each(_with_work(), step)):
         pass
@@ -72,8 +76,30 @@ def _before_start(t: Tournament, starts_at: datetime) -> commands.Command:
 
 
 def _with_work() -> list[str]:
-    due = models.Tournament.objects.filter(due_at__lte=clock.now()).values_list("id", flat=True)
+    due = _due(clock.now()).values_list("id", flat=True)
     ended = writer.ended_duels().values_list("tournament_id", flat=True).distinct()
-    has_gap = Exists(Gap.objects.filter(role="web", until__gt=OuterRef("check_in_opens_at")))
-    checking_in = models.Tournament.objects.filter(has_gap, status="open").values_list("id", flat=True)
+    checking_in = _with_gap_in_check_in().values_list("id", flat=True)
     return sorted({*due, *ended, *checking_in, *arenas.with_answers(), *backlog.streams()})
+
+
+def _signs_of_work(now: Moment) -> Queries:
+    """All that `_with_work` finds shows in one of these, and so does any arena that could seat a bot."""
+    return [
+        _due(now),
+        writer.ended_duels(),
+        _with_gap_in_check_in(),
+        arenas.uncleared(),
+        Backlog.objects.filter(number=Backlog.CLOSING),
+    ]
+
+
+def _due(now: Moment) -> QuerySet[models.Tournament]:
+    return models.Tournament.objects.filter(due_at__lte=now).order_by("due_at")
+
+
+def _with_gap_in_check_in() -> QuerySet[models.Tournament]:
+    has_gap = Exists(Gap.objects.filter(role="web", until__gt=OuterRef("check_in_opens_at")))
+    return models.Tournament.objects.filter(has_gap, status="open")
+
+
+_lookout = Lookout(_signs_of_work)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from duels import wording
@@ -17,6 +18,7 @@ from duels.services.operations import Operation, operation
 from ledger import clock, store
 from ledger.chain import canonical
 from ledger.locks import writing
+from ledger.lookout import Lookout, Moment
 from tournaments import selectors
 from tournaments.models import Schedule, Slot, Tournament
 from tournaments.rules import commands, events
@@ -28,6 +30,7 @@ from tournaments.services.operated import OperatedTournament
 SLOTS_PER_STEP = 20
 STARTS_TOLD = 5
 logger = logging.getLogger(__name__)
+_lookout = Lookout(lambda now: [_due(now)])
 _making = Chore("make the tournaments of schedule")
 
 
@@ -118,8 +121,12 @@ def _operating(
 
 
 def make_due_tournaments() -> None:
-    due = Schedule.objects.filter(due_at__lte=clock.now()).order_by("due_at", "id")
-    _making.do_each(due.values_list("id", flat=True), _make_due)
+    if _lookout.sees_any():
+        _making.do_each(_due(clock.now()).values_list("id", flat=True), _make_due)
+
+
+def _due(now: Moment) -> QuerySet[Schedule]:
+    return Schedule.objects.filter(due_at__lte=now).order_by("due_at", "id")
 
 
 def _make_due(schedule_id: str) -> None:
