@@ -13,7 +13,7 @@ from duels.projections import DUELS
 from duels.rules import ratings
 from duels.rules.duel import Duel
 from duels.rules.span import Span
-from ledger import store
+from ledger import sql, store
 from ledger.locks import reading
 
 SWEEP_FRESH_SECONDS = 30
@@ -238,7 +238,7 @@ def bots_turns() -> QuerySet[models.Seat]:
 
 def pulses() -> dict[str, datetime]:
     """By role. There are none until a web process has run."""
-    return dict(models.Pulse.objects.values_list("role", "at"))
+    return {role: sql.read_time(at) for role, at in sql.execute("SELECT role, at FROM duels_pulse")}
 
 
 def last_sweep() -> datetime | None:
