@@ -36,7 +36,6 @@ app.conf.update(
     beat_max_loop_interval=1,
     task_queues={queue: {} for queue in QUEUES},
     task_ignore_result=True,
-    CELERY_DB_REUSE_MAX=10_000,  # tasks. Celery would otherwise connect to the database afresh for each
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_transport_options={

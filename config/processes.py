@@ -117,9 +117,7 @@ def run_worker(queues: Sequence[str]) -> None:
 
     from config import watchdog
     from config.celery import TICKS, app
-    from config.health import drop_ended_connection
 
-    task_prerun.connect(drop_ended_connection)
     if settings.BROKER_IS_EMBEDDED:
         # The embedded broker is this process's memory, so beat must be one of its threads.
         EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()

@@ -1,7 +1,6 @@
 """Who can play offline: a strategy file, or a level of the house."""
 
 import random
-from collections.abc import Callable
 from typing import Any, Protocol
 
 import msgspec
@@ -10,12 +9,8 @@ import numpy as np
 from duels import visibility
 from duels.kit.strategy_file import StrategyFile
 from duels.rules.duel import Duel
-from duels.rules.game import Game, Move
-from duels.rules.settings import Rules
-from duels.strategy import bot, master
-
-HouseLevel = Callable[[Game, Rules, float], Move]
-HOUSE_LEVELS: dict[str, HouseLevel] = {"house": bot.choose, "house~master": master.choose}
+from duels.rules.game import Move
+from duels.strategy.levels import HOUSE_LEVELS, HouseLevel
 
 
 class Contestant(Protocol):

@@ -54,10 +54,9 @@ def _take_turn(duel_id: str, bot: Player, paced: bool) -> None:
 def _move(duel_id: str, bot: Player, paced: bool) -> bool:
     """Whether to go straight on to the next."""
     # Here, so that only a process that plays holds NumPy in memory.
-    from duels.strategy import bot as house
-    from duels.strategy import master
+    from duels.strategy.levels import HOUSE_LEVELS
 
-    choose = master.choose if bot.username == names.MASTER else house.choose
+    choose = HOUSE_LEVELS.get(bot.username, HOUSE_LEVELS[names.HOUSE])  # the crew plays as the house does
     duel = selectors.state(duel_id)
     game = duel.game_of(bot.pk)
     if not game or game.end:

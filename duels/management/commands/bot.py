@@ -11,7 +11,6 @@ from django.core.management.base import CommandError, CommandParser
 
 from duels.kit import comparing, reports, runner
 from duels.kit.client import Client, Refused
-from duels.kit.contestants import HOUSE_LEVELS
 from duels.kit.errors import KitError
 from duels.kit.offline import FailedDuel, Plan
 from duels.kit.seeking import Seeker, Wishes
@@ -20,6 +19,7 @@ from duels.management.base import DuelsCommand
 from duels.rules import settings
 from duels.rules.refusals import Invalid
 from duels.rules.settings import Rules
+from duels.strategy.levels import HOUSE_LEVELS
 from ledger.workers import cores
 
 COMPARE = "bot compare mine.py house --duels 10000 --seed 1"

@@ -15,6 +15,7 @@ from duels.rules.duel import evolve
 from duels.rules.settings import Rules
 from duels.services import seeds
 from duels.strategy.advice import best_action, expected_points
+from duels.strategy.levels import HOUSE_LEVELS
 from tests.duels.kit.strategies import flat
 from tests.duels.rules.table import NOON, random_move
 
@@ -99,7 +100,7 @@ def test_copies_of_a_strategy_draw_every_duel_unless_it_is_random(write):
     assert tally_of(lucky, lucky) == tally_of(lucky, lucky)
 
 
-@pytest.mark.parametrize("level", contestants.HOUSE_LEVELS)
+@pytest.mark.parametrize("level", HOUSE_LEVELS)
 def test_the_house_beats_whoever_leaves(write, level):
     leaver = write("leaver.py", "def choose(game): return {'action': 'leave'}")
     assert tally_of(level, leaver, duels=3, rules=Rules(penalty=5_000)) == Tally(wins=3)
