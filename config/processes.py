@@ -23,6 +23,7 @@ from ledger import clock
 SUPERVISED = "DUELS_SUPERVISED"
 STOP_SECONDS = 5
 STALLED_SECONDS = 0.5
+WAKE_SECONDS = 0.25  # how often an idle process checks whether it is to stop
 OPEN_FILES = 65_536
 
 
@@ -67,11 +68,12 @@ def run_web(listener: socket.socket) -> None:
     from duels.web.live.hub import hub
 
     class Server(uvicorn.Server):
-        async def on_tick(self, counter: int) -> bool:
-            """Pages set their countdowns by the Date header, so it follows the site's clock."""
-            must_stop = await super().on_tick(counter)
-            self.server_state.default_headers = [(b"date", format_datetime(clock.now(), True).encode())]
-            return must_stop
+        async def main_loop(self) -> None:
+            """Pages set their countdowns by the Date header, so it turns with the site's clock."""
+            while not self.should_exit:
+                now = clock.now()
+                self.server_state.default_headers = [(b"date", format_datetime(now, True).encode())]
+                await asyncio.sleep(WAKE_SECONDS - now.timestamp() % WAKE_SECONDS)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             """uvicorn waits for every answer to end, which a stream never does by itself."""
@@ -124,13 +126,13 @@ def run_worker(queues: Sequence[str]) -> None:
     worker = app.Worker(
         queues=queues,
         pool="threads",
-        concurrency=len(TICKS) + 1,  # a task never runs twice at once, so each always finds a thread
+        concurrency=len(TICKS) + 1,  # one for each task's shift, and one for the ticks that extend them
         quiet=True,
         without_mingle=True,
         without_gossip=True,
         without_heartbeat=True,
     )
-    # A tick counts when it begins, even if it is then skipped for a long one or finds the database away.
+    # A tick counts when it begins, even if it only extends a shift or finds the database away.
     watchdog.watch(task_prerun, "No tick has come from beat and the broker")
     worker.start()
     sys.exit(worker.exitcode)

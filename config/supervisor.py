@@ -10,7 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from config.processes import STOP_SECONDS, SUPERVISED
+from config.processes import STOP_SECONDS, SUPERVISED, WAKE_SECONDS
 
 RESTART_SECONDS = 1
 MAX_RESTART_SECONDS = 8
@@ -84,7 +84,7 @@ class Supervisor:
     def run(self) -> None:
         try:
             while not self._stopping.is_set():
-                time.sleep(0.1)
+                time.sleep(WAKE_SECONDS)
                 for child in self.children:
                     child.revive()
         finally:
