@@ -4,13 +4,16 @@ So a lost message loses nothing, a doubled one does no harm, and nothing is publ
 """
 
 import os
+from datetime import UTC, datetime
 
 from celery import Celery
 from django.conf import settings
 
+from duels.services.ticks import TICK_SECONDS
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-# Task: (queue, seconds between runs). The sweep has its own queue, so slow pairing delays no penalty.
+# Task: (queue, seconds between looks). The sweep has its own queue, so slow pairing delays no penalty.
 TICKS = {
     "duels.tasks.sweep": ("clock", 1.0),
     "duels.tasks.play_bots": ("bots", 0.5),
@@ -29,11 +32,17 @@ app.conf.update(
     broker_read_url=settings.BROKER_URL,
     broker_write_url=settings.BROKER_URL,
     beat_schedule={
-        task: {"task": task, "schedule": seconds, "options": {"queue": queue}}
+        task: {
+            "task": task,
+            "kwargs": {"every": seconds},
+            "options": {"queue": queue},
+            "schedule": TICK_SECONDS,
+            "last_run_at": datetime.fromtimestamp(0, UTC),  # so that the first is sent at once
+        }
         for task, (queue, seconds) in TICKS.items()
     },
     beat_scheduler="config.beat:Scheduler",
-    beat_max_loop_interval=1,
+    beat_max_loop_interval=TICK_SECONDS,
     task_queues={queue: {} for queue in QUEUES},
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,

@@ -19,9 +19,6 @@ from ledger.store import NoSuchStream
 DUELS_PER_BEAT = 400
 DUELS_GIVEN_PER_BEAT = 50  # few, since penalties wait meanwhile
 WAVE, WAVE_THREADS = 50, 3
-_NOTE_SWEEP = (
-    "INSERT INTO duels_heartbeat (id, at) VALUES (1, ?) ON CONFLICT (id) DO UPDATE SET at = excluded.at"
-)
 
 _overdue = Lookout(lambda now: [Duel.objects.filter(due_at__lte=now).order_by("due_at")])
 _owed = Lookout(lambda _: [_gaps_owed()])
@@ -30,15 +27,11 @@ _giving = Chore("give back time in duel")
 
 
 def sweep() -> None:
+    clock.check()  # or, just after the clock is set forward, a pulse would seem to lie in the future
     has_more = True
     while has_more:
-        _beat()
+        uptime.note_sweep()
         has_more = _end_some() | give_back_some()
-
-
-def _beat() -> None:
-    with writing():
-        sql.execute(_NOTE_SWEEP, sql.adapted([clock.now()]))
 
 
 def _end_some() -> bool:

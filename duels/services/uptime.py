@@ -1,6 +1,7 @@
 """When the site could be played on. Its processes keep a pulse, and a time without one is a gap."""
 
 import logging
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 from typing import get_args
 
@@ -19,6 +20,8 @@ BEAT_SECONDS = 0.5  # with the sweep's second, that leaves a penalty half a seco
 OUTAGE_REASON = "No web process could take an action."
 _TOO_SOON = timedelta(seconds=0.8 * BEAT_SECONDS)  # so that many processes write no more than one
 _MOVE_PULSE = "UPDATE duels_pulse SET at = ? WHERE role = ? AND at = ?"
+_NOTE_SWEEP = """INSERT INTO duels_heartbeat (id, at) VALUES (1, ?)
+    ON CONFLICT (id) DO UPDATE SET at = excluded.at"""
 # One statement: a beat moves the pulse and records the gap in one step, so one of the two shows.
 _PULSES_AND_GAPS = """SELECT role, since, until FROM duels_gap WHERE until > ?
     UNION ALL SELECT role, at, NULL FROM duels_pulse"""
@@ -51,8 +54,17 @@ def beat(role: Role) -> None:
             if Pulse.objects.filter(role=role, at=seen_at).update(at=now):  # only one process is the first
                 _record(role, gap)
     elif now - seen_at >= _TOO_SOON:
-        with writing():
-            sql.execute(_MOVE_PULSE, sql.adapted([now, role, seen_at]))
+        _write(_MOVE_PULSE, now, role, seen_at)
+
+
+def note_sweep() -> None:
+    _write(_NOTE_SWEEP, clock.now())
+
+
+def _write(statement: str, *values: object) -> None:
+    """One statement needs no transaction, except to take its turn on SQLite."""
+    with nullcontext() if sql.is_postgresql() else writing():
+        sql.execute(statement, sql.adapted(values))
 
 
 def _begin(role: Role, now: datetime) -> None:

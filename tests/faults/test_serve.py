@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from config.watchdog import SILENT_SECONDS
-from tests.faults.rig import Rig, embedded_only, needs_services
+from tests.faults.rig import GAME_SECONDS, Rig, embedded_only, needs_services
 from tests.helpers import eventually
 from tests.server import is_alive
 
@@ -190,8 +190,9 @@ def test_the_watchdog_replaces_the_worker_and_beat_while_redis_is_frozen(rig):
     with rig.losing_nothing() as crowd:
         rig.redis.process.send_signal(signal.SIGSTOP)
         try:
-            duel = rig.abandon_game()
             eventually(lambda: not any(map(is_alive, stalled)))
+            duel = rig.abandon_game()  # only now, since the old worker would have finished its shift
+            time.sleep(GAME_SECONDS + 2)
             crowd.plays_on()
             assert not rig.has_penalty(duel)
         finally:
