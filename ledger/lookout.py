@@ -17,7 +17,7 @@ class Lookout:
     """The ORM takes far longer to build a query than the database takes to find nothing.
 
     So `queries` is called only once, with a blank for the present time, and all are run as one statement.
-    Nothing else in them may vary. Order a query on a big table by its index, or PostgreSQL may scan it.
+    Nothing else in them may vary. A query that may have very many rows should be ordered by its index.
     """
 
     def __init__(self, queries: Callable[[Moment], Queries]) -> None:
@@ -31,9 +31,14 @@ class Lookout:
 
     @cached_property
     def _compiled(self) -> tuple[str, list[object]]:
-        parts = [query.values("pk")[:1].query.sql_with_params() for query in self._queries(_Now())]
+        parts = [_shortened(query).query.sql_with_params() for query in self._queries(_Now())]
         statement = " UNION ALL ".join(f"SELECT 1 FROM ({text}) AS found" for text, _ in parts)
         return statement.replace("%s", "?"), [each for _, parameters in parts for each in parameters]
+
+
+def _shortened(query: QuerySet[Any, Any]) -> QuerySet[Any, Any]:
+    """Asked for any one row, PostgreSQL may scan a whole table in the hope of meeting one early."""
+    return query.values("pk")[:1] if query.ordered else query.values("pk")
 
 
 class _Now(Expression):
