@@ -1,10 +1,9 @@
 """Counts that every process shares, and that lapse by themselves."""
 
-import time
 from typing import NamedTuple
 
 from duels.players.models import Counter
-from ledger import sql
+from ledger import clock, sql
 from ledger.locks import writing
 
 # One statement, so that of processes that race none is lost and each sees a different total.
@@ -22,7 +21,7 @@ class Count(NamedTuple):
 
 
 def now() -> int:
-    return int(time.time())
+    return int(clock.now().timestamp())
 
 
 def add(name: str, amount: int, *, seconds: int) -> Count:
