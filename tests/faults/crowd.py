@@ -24,15 +24,15 @@ class Conflict(Exception):
 class Crowd:
     """A thread for each pair of players. Requests go to each of `urls` in turn."""
 
-    def __init__(self, urls, players):
+    def __init__(self, urls, players, verify=True):
         self.acknowledged = []  # (duel, username, step, action)
         self.failures = []  # 503, or "lost" for a request with no answer
-        self._urls = itertools.cycle(urls)
+        self._urls, self._verify = itertools.cycle(urls), verify
         self._pairs = list(zip(players[::2], players[1::2], strict=True))
         self._leaving = threading.Event()
 
     def __enter__(self):
-        self._http = httpx.Client(timeout=PATIENCE_SECONDS, trust_env=False)
+        self._http = httpx.Client(timeout=PATIENCE_SECONDS, verify=self._verify, trust_env=False)
         self._threads = ThreadPoolExecutor(len(self._pairs))
         self._playing = [self._threads.submit(self._keep_playing, *pair) for pair in self._pairs]
         return self
@@ -100,10 +100,13 @@ class Crowd:
             except httpx.TransportError:
                 self.failures.append("lost")
             else:
-                if answer.status_code != 503:
+                if answer.status_code == 502:  # a proxy's word for no answer
+                    self.failures.append("lost")
+                elif answer.status_code == 503:
+                    assert answer.headers["Retry-After"]
+                    self.failures.append(503)
+                else:
                     return answer
-                assert answer.headers["Retry-After"]
-                self.failures.append(503)
             time.sleep(4 * PACE_SECONDS)
         raise AssertionError(f"{path} was never answered.")
 
