@@ -1,10 +1,6 @@
 """The units' own commands, behind a real nginx with the shipped site."""
 
 import os
-import shutil
-import socket
-import ssl
-import subprocess
 from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
@@ -18,28 +14,10 @@ from tests.listener import Listener
 from tests.server import PASSWORD, Site
 from tournaments.imports import rosters
 
-NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-SELF_SIGNED = (
-    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test"
-    " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
-)
-
 pytestmark = [
     pytest.mark.server,
-    pytest.mark.skipif(not NGINX and not os.environ.get("CI"), reason="nginx is not installed"),
+    pytest.mark.skipif(not shipped.NGINX and not os.environ.get("CI"), reason="nginx is not installed"),
 ]
-
-
-def free_ports(*names):
-    with ExitStack() as held:
-        sockets = {name: held.enter_context(socket.create_server(("127.0.0.1", 0))) for name in names}
-        return {name: str(listener.getsockname()[1]) for name, listener in sockets.items()}
-
-
-def client(site, address="127.0.0.1"):
-    trust = ssl.create_default_context(cafile=site.folder / "fullchain.pem")
-    transport = httpx.HTTPTransport(verify=trust, local_address=address)
-    return httpx.Client(base_url=site.url, transport=transport, timeout=60, trust_env=False)
 
 
 def is_ready(site, port):
@@ -49,8 +27,9 @@ def is_ready(site, port):
 
 @pytest.fixture(scope="module")
 def deployed(tmp_path_factory):
-    folder, ports = tmp_path_factory.mktemp("deploy"), free_ports("80", "443", "8001", "8002")
-    subprocess.run(SELF_SIGNED.split(), cwd=folder, check=True, capture_output=True)
+    folder = tmp_path_factory.mktemp("deploy")
+    nginx = shipped.Nginx(folder)
+    ports = nginx.ports
     with Site(folder) as site, ExitStack() as running:
 
         def keep(process):
@@ -58,11 +37,11 @@ def deployed(tmp_path_factory):
             running.callback(process.kill)
             return process
 
-        site.url, site.plain_url = f"https://127.0.0.1:{ports['443']}", f"http://127.0.0.1:{ports['80']}"
+        site.url, site.plain_url = nginx.url, f"http://127.0.0.1:{ports['80']}"
         site.env |= {"DUELS_PUBLIC_URL": site.url, "DUELS_PROXIES": shipped.environment()["DUELS_PROXIES"]}
         site.env["DUELS_RATE_LIMITS"] = "off"  # for the polling; the lockout stays on
         site.http.close()
-        site.http = client(site)
+        site.client, site.http = nginx.client, nginx.client()
         migrated = site.run(*shipped.arguments("duels-migrate.service"))
         assert migrated.returncode == 0, migrated.stderr
         commands = [
@@ -85,7 +64,7 @@ def deployed(tmp_path_factory):
 
         site.once_running = once_running
         once_running(lambda: is_ready(site, ports["8001"]) and is_ready(site, ports["8002"]))
-        keep(subprocess.Popen([NGINX, "-e", site.log, "-c", shipped.nginx_configuration(folder, ports)]))
+        running.enter_context(nginx)
         once_running(site.is_ready)
         yield site
 
@@ -113,7 +92,7 @@ def test_the_clients_own_address_is_locked_out_whatever_it_claims(deployed):
     deployed.sign_up("eve")
 
     def sign_in(address, claiming, password):
-        with client(deployed, address) as http:
+        with deployed.client(address) as http:
             body = {"username": "eve", "password": password}
             return http.post("/api/v1/tokens", json=body, headers={"X-Forwarded-For": claiming}).status_code
 
@@ -127,7 +106,7 @@ def test_the_largest_roster_reaches_the_admin(deployed):
     (deployed.folder / "cup.json").write_text('{"name": "Big", "stages": [{"format": "swiss"}]}')
     cup = deployed.duelctl("tournament", "create", "cup.json")["id"]
     roster = b"username,notes\n" + b"".join(b"member%d,%s\n" % (n, b"x" * 20_000) for n in range(104))
-    with client(deployed) as http:
+    with deployed.client() as http:
 
         def post(path, fields, **options):
             page = http.get(path, follow_redirects=True)

@@ -1,12 +1,9 @@
 """Behind a real PgBouncer in transaction mode, with its default settings."""
 
 import os
-import shutil
 import subprocess
-import tempfile
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -17,11 +14,10 @@ from ledger import sql
 from ledger.database import is_database_away
 from ledger.locks import reading, writing
 from tests.faults.rig import needs_services
-from tests.faults.services import IS_ROOT, free_port, give_to_postgres
+from tests.faults.services import PGBOUNCER, PgBouncer
 from tests.helpers import eventually
 from tests.server import Site
 
-PGBOUNCER = shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")
 LIMITS = "SELECT current_setting('lock_timeout'), current_setting('idle_in_transaction_session_timeout')"
 ADVISORY_LOCKS = """SELECT FROM pg_locks JOIN pg_database ON oid = database
     WHERE locktype = 'advisory' AND datname = current_database()"""
@@ -36,25 +32,9 @@ pytestmark = [
 @contextmanager
 def pooled(direct_url):
     """The same database's URL through a new PgBouncer, which has few connections and keeps changing them."""
-    direct, port = urlsplit(direct_url), free_port()
-    url = direct._replace(netloc=f"{direct.username}@127.0.0.1:{port}").geturl()
-    password = f"password={direct.password}" if direct.password else ""
-    with tempfile.TemporaryDirectory(prefix="duels-pgbouncer-") as folder:
-        give_to_postgres(folder)
-        config = Path(folder, "pgbouncer.ini")
-        config.write_text(
-            "[databases]\n"
-            f"* = host={direct.hostname} port={direct.port or 5432} user={direct.username} {password}\n"
-            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
-            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
-        )
-        as_postgres = ["--user", "postgres"] if IS_ROOT else []
-        with subprocess.Popen([PGBOUNCER, "--quiet", *as_postgres, config]) as process:
-            try:
-                eventually(lambda: fill_pool(url))
-                yield url
-            finally:
-                process.kill()
+    with PgBouncer(direct_url, default_pool_size=2, server_round_robin=1) as pgbouncer:
+        eventually(lambda: fill_pool(pgbouncer.url))
+        yield pgbouncer.url
 
 
 def fill_pool(url):
