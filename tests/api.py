@@ -3,31 +3,41 @@
 import functools
 import json
 import re
+import threading
 
-import jsonschema
+import jsonschema_rs
 from django.test import Client
 
 PREFIX = "/api/v1"
+_generating = threading.Lock()  # drf-spectacular loads its extensions in a way that threads can upset
 
 
 @functools.cache
 def schema():
     from drf_spectacular.generators import SchemaGenerator
 
-    return json.loads(json.dumps(SchemaGenerator().get_schema(public=True)))
+    with _generating:
+        return json.loads(json.dumps(SchemaGenerator().get_schema(public=True)))
 
 
 @functools.cache
 def _validator(template, method, status, content_type):
     responses = schema()["paths"][template][method]["responses"]
     described = (responses.get(str(status)) or responses[f"{status // 100}XX"])["content"][content_type]
-    return jsonschema.Draft202012Validator(described["schema"] | {"components": schema()["components"]})
+    whole = described["schema"] | {"components": schema()["components"]}
+    return jsonschema_rs.Draft202012Validator(whole)
+
+
+@functools.cache
+def _patterns():
+    templates = sorted(schema()["paths"], key=lambda template: template.count("{"))
+    return {template: re.compile(re.sub(r"\{\w+\}", "[^/]+", template)) for template in templates}
 
 
 def _template(method, path):
     bare = path.partition("?")[0].rstrip("/")
-    for template in sorted(schema()["paths"], key=lambda template: template.count("{")):
-        if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template), bare):
+    for template, pattern in _patterns().items():
+        if pattern.fullmatch(bare):
             return template if method in schema()["paths"][template] else None
     return None
 
@@ -48,7 +58,7 @@ class Api:
         return {"Authorization": f"Bearer {self.token}"} if self.token else {}
 
     def send(self, method, path, content):
-        return _client().generic(method, path, content, "application/json", headers=self.headers)
+        return new_client().generic(method, path, content, "application/json", headers=self.headers)
 
     def call(self, method, path, body=None, *, expect=None):
         """`expect` is a status or an error's code. Without it, any success will do."""
@@ -120,7 +130,7 @@ def _loaded_handler():
     return handler
 
 
-def _client():
+def new_client():
     client = Client()
     client.handler = _loaded_handler()
     return client

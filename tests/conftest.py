@@ -1,3 +1,4 @@
+import gc
 from datetime import UTC, datetime
 
 import hypothesis
@@ -10,7 +11,7 @@ from duels.players import limits
 from duels.web import throttles
 from ledger import guards
 from tests import oldest_sqlite
-from tests.api import Api
+from tests.api import Api, new_client
 from tests.server import Site
 
 hypothesis.settings.register_profile(
@@ -18,6 +19,17 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("seeded")
 connection_created.connect(oldest_sqlite.imitate)
+gc.set_threshold(50_000)  # at Python's own threshold, collecting garbage takes a seventh of the time
+
+
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/faults/"))
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # the modules and the tests stay to the end, so no collection need walk them again
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +61,12 @@ def committing_db(transactional_db):
 
 
 @pytest.fixture
+def client():
+    """As pytest-django's, without loading the middleware again."""
+    return new_client()
+
+
+@pytest.fixture
 def anyone(db):
     return Api()
 
@@ -74,8 +92,24 @@ def olga(db):
     return Api.of("olga", staff=True)
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """A template for sites, since migrating takes seconds and copying does not."""
+    with Site(tmp_path_factory.mktemp("migrated")) as site:
+        done = site.run("migrate")
+        assert done.returncode == 0, done.stderr
+        yield site
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, migrated):
     """A new data folder and database, on which a test can run real processes."""
+    with Site(tmp_path, template=migrated) as site:
+        yield site
+
+
+@pytest.fixture
+def empty_site(tmp_path):
+    """As `site`, but with no tables yet."""
     with Site(tmp_path) as site:
         yield site

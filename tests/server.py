@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -29,8 +30,10 @@ class RemoteApi(Api):
 
 
 class Site:
-    def __init__(self, folder, program=(sys.executable, "-m", "config")):
-        self.folder, self.program = folder, list(program)
+    """Its database starts empty, or as a copy of that of `template`, a site on which nothing is running."""
+
+    def __init__(self, folder, program=(sys.executable, "-m", "config"), template=None):
+        self.folder, self.program, self._template = folder, list(program), template
         self.env = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.env["DUELS_DATA_DIR"] = str(folder / "data")
         self.env["TMPDIR"] = str(folder)  # so that a server that is killed leaves nothing behind
@@ -43,10 +46,14 @@ class Site:
         self.folder.mkdir(exist_ok=True)
         if self.env.get("DATABASE_URL", "").startswith("postgres"):
             self._cluster, self._database = self.env["DATABASE_URL"], f"test_duels_{secrets.token_hex(6)}"
-            self._on_cluster(f"CREATE DATABASE {self._database}")
+            source = self._template._database if self._template else "DEFAULT"
+            self._on_cluster(f"CREATE DATABASE {self._database} TEMPLATE {source}")
             self.env["DATABASE_URL"] = urlsplit(self._cluster)._replace(path=f"/{self._database}").geturl()
         else:
             self.env.pop("DATABASE_URL", None)
+            if self._template:
+                (self.folder / "data").mkdir(mode=0o700)
+                shutil.copy(self._template.folder / "data" / "duels.sqlite3", self.folder / "data")
         return self
 
     def __exit__(self, *_):

@@ -72,8 +72,8 @@ def picture():
 
 
 @pytest.fixture(scope="module")
-def shared_site(tmp_path_factory):
+def shared_site(tmp_path_factory, migrated):
     """One running server for all the tests of a module, which then gives it the name `site`."""
-    with Site(tmp_path_factory.mktemp("shared")) as site:
+    with Site(tmp_path_factory.mktemp("shared"), template=migrated) as site:
         yield site.serve(DUELS_RATE_LIMITS="off", DUELS_AWAY_SECONDS=600)
         assert "Traceback" not in site.log.read_text()

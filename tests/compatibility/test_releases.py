@@ -24,6 +24,12 @@ def release(request):
     return request.param
 
 
+@pytest.fixture
+def site(empty_site):
+    """A release's data is loaded before today's migrations have run."""
+    return empty_site
+
+
 def saved(release, name):
     return json.loads((release / f"{name}.json").read_text())
 

@@ -33,8 +33,8 @@ MIDDLEWARE = ["impatient_settings.impatient", *MIDDLEWARE]
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("connections")) as site:
+def site(tmp_path_factory, migrated):
+    with Site(tmp_path_factory.mktemp("connections"), template=migrated) as site:
         yield site.serve()
         assert "Traceback" not in site.log.read_text()
 
@@ -149,8 +149,8 @@ def test_a_large_upload_is_not_waited_for_unless_an_operator_sends_it(site):
             assert b"location: /admin/login/" in wire.recv(4096)
 
 
-def test_slow_requests_time_out_but_streams_and_steady_uploads_do_not(tmp_path):
-    with Site(tmp_path) as site:
+def test_slow_requests_time_out_but_streams_and_steady_uploads_do_not(tmp_path, migrated):
+    with Site(tmp_path, template=migrated) as site:
         (tmp_path / "impatient_settings.py").write_text(IMPATIENT_SETTINGS)
         [made] = site.duelctl("player", "create", "olga", "--staff")
         python_path = os.pathsep.join([str(tmp_path), site.env.get("PYTHONPATH", "")])

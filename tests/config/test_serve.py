@@ -23,8 +23,9 @@ def penalty_time(player, duel):
     return datetime.fromisoformat(at)
 
 
-def test_the_readme_walk_through_plays_a_duel(site):
-    site.serve()
+@pytest.mark.smoke
+def test_the_readme_walk_through_plays_a_duel(empty_site):
+    site = empty_site.serve()
     section = README.read_text().partition("## A duel with curl")[2].partition("\n## ")[0]
     script = "\n".join(re.findall(r"```sh\n(.*?)```", section, re.DOTALL))
     script = script.replace("http://127.0.0.1:8000", site.url)
@@ -87,6 +88,7 @@ def test_eight_players_get_a_champion_with_a_timeout_and_a_no_show(site):
     assert site.duelctl("ledger", "verify")["streams"] == 8
 
 
+@pytest.mark.smoke
 def test_a_process_that_dies_is_restarted_and_ctrl_c_stops_them_all(site):
     site.serve()
     victims = site.children()

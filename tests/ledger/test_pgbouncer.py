@@ -133,8 +133,8 @@ def test_options_in_a_direct_url_replace_the_limits(urls):
         assert ask(LIMITS) == ("3s", "0")
 
 
-def test_a_whole_site(site, tmp_path):
-    direct = site.env["DATABASE_URL"]
+def test_a_whole_site(empty_site, tmp_path):
+    site, direct = empty_site, empty_site.env["DATABASE_URL"]
     with pooled(direct) as site.env["DATABASE_URL"]:
         # More than the pool has connections, and each finds the database empty.
         starting = [site.spawn("player", "create", f"p{n}", stdout=subprocess.DEVNULL) for n in range(3)]

@@ -15,19 +15,21 @@ FICKLE = "import numpy\nseen = [__import__('random').random()]\n" + flat(
 )
 
 
-def test_the_result_is_the_same_in_any_number_of_processes_and_is_all_that_is_printed(write, site):
+@pytest.mark.slow
+def test_the_result_is_the_same_in_any_number_of_processes_and_is_all_that_is_printed(write, empty_site):
     arguments = ("bot", "compare", write("a.py", FICKLE), write("b.py", FICKLE), "--duels", 250, "--seed", 7)
     alone = duelctl(*arguments, "--processes", 1, "--json")
-    shared = site.run(*arguments, "--processes", 2, "--json", DATABASE_URL="")
+    shared = empty_site.run(*arguments, "--processes", 2, "--json", DATABASE_URL="")
     assert json.loads(shared.stdout) == alone
     assert "thinking" in shared.stderr
     assert alone["wins"] + alone["draws"] + alone["losses"] == 250
     assert (
         alone["interval"][0] < alone["share"] == alone["wins"] / (250 - alone["draws"]) < alone["interval"][1]
     )
-    assert not list(site.folder.glob("data/*.sqlite3"))
+    assert not list(empty_site.folder.glob("data/*.sqlite3"))
 
 
+@pytest.mark.slow
 def test_a_failure_gives_a_command_that_replays_it(write):
     tired = "duels = set()\n" + flat(
         before="duels.add(game['duel']); assert len(duels) < 3 or not game['step']"
