@@ -222,6 +222,7 @@ def test_the_admin_the_command_line_and_the_api_offer_the_same_decisions():
     assert (set(SAME), {verb for verb, *_ in SAME.values()}) == (in_admin, deciding)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAME)
 def test_a_preview_changes_nothing_and_says_what_then_happens(ids, olga, name):
     _, request, body, title = SAME[name]

@@ -99,6 +99,7 @@ def test_an_organiser_gets_the_links_of_the_accounts_that_they_made_and_no_other
     ) == ["nina"]
 
 
+@pytest.mark.slow
 def test_an_organisers_admin_shows_only_their_own_and_every_link_in_it_works(
     orla, olga, ada, bob, client, clock
 ):

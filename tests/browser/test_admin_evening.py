@@ -17,6 +17,7 @@ def click(page, name):
     page.get_by_role("link", name=name, exact=True).or_(page.get_by_role("button", name=name)).first.click()
 
 
+@pytest.mark.both_databases
 def test_an_evening_through_the_admin_alone(site, browsers, picture, tmp_path):
     # Players would use browsers of their own. Here all but the first two have accounts already, and tokens.
     players = {player.name: player for player in site.players(*MEMBERS[2:])}

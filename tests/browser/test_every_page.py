@@ -225,6 +225,7 @@ def test_countdowns_follow_the_server_on_a_device_whose_clock_is_fast(site, brow
     expect(page.locator(".countdown")).to_have_text(re.compile(r"^1[2-5]:\d\d$"))
 
 
+@pytest.mark.both_databases
 def test_a_page_follows_its_session_as_it_ends_and_begins_in_another_tab(site, browsers):
     page, api = signed_in(browsers, "twice")
     site.sign_up("another")

@@ -8,6 +8,7 @@ from tests.server import PASSWORD
 pytestmark = [pytest.mark.browser, pytest.mark.server]
 
 
+@pytest.mark.smoke
 def test_a_newcomer_alone_on_a_new_server_plays_the_house(site, browsers, picture):
     site.serve()
     page = browsers.open(PHONE)

@@ -38,6 +38,7 @@ def start_and_leave(page, api):
     return duel
 
 
+@pytest.mark.both_databases
 def test_an_arena_leads_from_game_to_game_and_waits_live(browsers, olga, picture):
     stage = {"format": "arena", "duration_seconds": 3_600}
     path = create(olga, stage, entry_code="sesame", description="Drop in!\nRules: https://example.org/rules")

@@ -15,6 +15,7 @@ def olga(site):
     return site.players("olga", staff=True)[0]
 
 
+@pytest.mark.both_databases
 def test_two_lobbies_follow_tables_and_tournaments(site, olga, browsers):
     own, ada = signed_in(browsers, "ada")
     visitor, bob = browsers.open(), site.sign_up("bob")

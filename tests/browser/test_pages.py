@@ -35,6 +35,7 @@ def play(evening, match):
     evening[loser].leave(match["duels"][-1])
 
 
+@pytest.mark.both_databases
 def test_a_visitor_enters_from_a_link_and_is_called_to_the_table(site, browsers, picture):
     site.serve(DUELS_RATE_LIMITS="off")
     [olga] = site.players("olga", staff=True)

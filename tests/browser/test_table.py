@@ -18,6 +18,7 @@ from tests.server import PASSWORD
 pytestmark = [pytest.mark.browser, pytest.mark.server]
 
 
+@pytest.mark.both_databases
 def test_a_whole_duel_between_a_desktop_and_a_phone_with_a_third_watching(site, browsers, picture):
     site.serve()
     ada, ada_api = signed_in(browsers, "ada")

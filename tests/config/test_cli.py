@@ -5,6 +5,7 @@ from duels.players.models import Player
 from tests.helpers import duelctl
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -26,6 +27,7 @@ def test_a_bad_setting_is_named_in_one_line(site, name, value):
     assert "secret" not in done.stderr
 
 
+@pytest.mark.slow
 def test_settings_are_read_from_a_dot_env_file(site):
     (site.folder / ".env").write_text("DUELS_PUBLIC_URL=https://duels.example.org/\r\n", encoding="utf-8-sig")
     [ada] = site.duelctl("player", "create", "ada")
@@ -38,6 +40,7 @@ def test_creating_players_is_all_or_nothing(db):
     assert not Player.objects.filter(username__in=["ada", "bob"]).exists()
 
 
+@pytest.mark.slow
 def test_the_demo_can_be_run_twice(db):
     assert "The ledger is sound" in duelctl("demo")
     again = duelctl("demo", "--json")

@@ -76,6 +76,7 @@ def test_a_failure_exits_non_zero_with_one_message(olga, tmp_path, monkeypatch, 
     assert message in said
 
 
+@pytest.mark.slow
 def test_a_terminal_without_a_names_letters_breaks_neither_text_nor_json(site):
     assert site.run("player", "create", "Zoë", PYTHONIOENCODING="ascii").stdout.startswith("Zo?\n")
     [listed] = json.loads(site.run("player", "list", "--json", PYTHONIOENCODING="ascii").stdout)

@@ -59,6 +59,7 @@ def example(name):
     return schedule.parse(read_definition(EXAMPLES / f"{name}.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", [*EXAMPLES.glob("*.toml"), *EXAMPLES.glob("*.json")], ids=lambda f: f.name)
 def test_every_example_parses(file):
     fields = read_definition(file)
@@ -87,12 +88,14 @@ def test_the_club_evening_is_its_example_and_as_a_schedule_keeps_its_roster(cons
     assert (made(), timetable.tournament, timetable.carry_over) == (evening, evening, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["", "?preset=", "?preset=unknown"])
 def test_a_blank_form_gives_the_defaults(console, query):
     console.decide(CREATE, **console.form(f"{CREATE}/{query}") | {"name": "Cup"})
     assert made() == parsing.parse({"name": "Cup", "stages": [{"format": "single_elimination"}]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fields", DEFINITIONS.values(), ids=list(DEFINITIONS))
 def test_editing_a_tournament_loses_no_field(console, olga, fields):
     cup = Evening(olga, [], start=False, starts_at=in_minutes(60), **fields)
@@ -102,6 +105,7 @@ def test_editing_a_tournament_loses_no_field(console, olga, fields):
     assert codes.is_right(cup.id, "open sesame") == ("entry_code" in fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cron", ["30 20 * * 1,5", "0 0 28 * *", "0 9 31 * *", "0 */2 * * *"])
 def test_editing_a_schedule_loses_no_field(console, cron):
     tournament = EVERY_OPTION | {"name": "Own name", "stages": [TIERS]}
@@ -113,6 +117,7 @@ def test_editing_a_schedule_loses_no_field(console, cron):
     assert codes.is_right(row.id, "open sesame")
 
 
+@pytest.mark.slow
 def test_an_entry_code_is_set_replaced_and_removed_but_never_shown(console):
     console.decide(CREATE, name="Cup", stages_0_format="swiss", entry_code="first secret")
     cup = models.Tournament.objects.get()
@@ -153,6 +158,7 @@ def test_an_arena_ignores_the_fields_that_it_lacks(console):
     assert (made().stages[0].duration_seconds, made().stages[0].duels) == (7_200, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "field"),
     [

@@ -654,6 +654,7 @@ def public_facts(olga):
     return facts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("site_is", ["empty", "busy"])
 @pytest.mark.parametrize("name", CASES)
 def test_what_review_said_is_what_happens(committing_db, clock, console, olga, name, site_is):

@@ -109,6 +109,7 @@ def test_a_fault_in_the_last_batch_enters_nobody(import_, eve, last, why):
         import_(ROSTER + last)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", [1, 2, 3])
 def test_after_a_kill_the_same_file_finishes_the_job(committing_db, cup, import_, after_batch, batch):
     after_batch(batch, kill)

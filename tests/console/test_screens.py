@@ -19,6 +19,7 @@ from tournaments.services import rulings
 LISTS = ["/admin/", *(f"/admin/{m._meta.app_label}/{m._meta.model_name}/" for m in admin.site._registry)]
 
 
+@pytest.mark.slow
 def test_lists_make_the_same_queries_however_long_they_are(console, olga):
     def queries():
         with CaptureQueriesContext(connection) as captured:

@@ -132,6 +132,7 @@ def test_a_duel_that_is_not_over_is_not_looked_at(ada, bob):
     assert not Observation.objects.filter(duel=duel).exists()
 
 
+@pytest.mark.slow
 def test_bots_are_never_suspects(olga, ada):
     for _ in range(5):
         cup = Evening(olga, [ada], start=False)

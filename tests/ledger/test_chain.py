@@ -1,6 +1,7 @@
 import hashlib
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ values = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(st.dictionaries(st.text(), values, max_size=4))
 def test_the_hash_is_what_the_standard_library_gives_for_the_documented_recipe(data):
     fields = {"stream": "s", "version": 7, "type": "t", "at": "2027-01-08T19:00:00.000000Z", "data": data}

@@ -194,6 +194,7 @@ def test_an_outage_ends_in_no_flood(chat, olga, ada, bob, settle, clock):
     assert headings(channel) == ["p1 is the champion!", "entries are open"]
 
 
+@pytest.mark.slow
 def test_a_knockouts_first_pairings_say_so_and_nothing_is_said_twice(chat, olga, settle):
     channel, cup = chat(), Evening(olga, 8)
     while cup.playing:
@@ -207,6 +208,7 @@ def test_a_knockouts_first_pairings_say_so_and_nothing_is_said_twice(chat, olga,
     assert sorted(re.findall(r"\(\d\) p\d", channel.messages[-1])) == ["(1) p1", "(2) p2", "(3) p3", "(3) p4"]
 
 
+@pytest.mark.slow
 def test_whatever_a_decision_changes_is_announced_again(chat, olga, settle):
     def told_after(*command):
         since = len(headings(channel))

@@ -75,6 +75,7 @@ def test_nothing_tells_of_a_hidden_game(heard, ada, bob, olga, anyone):
     assert not any(heard().values())
 
 
+@pytest.mark.slow
 def test_a_restored_copy_sends_nothing_old_again_and_all_that_is_new(heard, ada, bob, olga, tmp_path):
     Evening(olga, [ada, bob]).play_out()
     heard.answer(503)

@@ -70,6 +70,7 @@ def test_a_removed_match_keeps_its_ids(anyone, olga):
     assert told[0] == told[-1] == {"id": reset["id"], "tournament": cup.id, "status": "removed"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", [1, 2, 100])
 @pytest.mark.parametrize(
     "wanted", ["", "type=duel.finished", "type=match.opened,tournament.finished", "tournament={}"]

@@ -70,6 +70,7 @@ def test_retries_are_close_for_five_minutes_and_go_on_for_a_day():
     assert timedelta(days=1) <= times[-1] - first <= timedelta(hours=25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failure", [500, 503, 404, 302, HANG_UP])
 def test_a_retry_has_the_same_id_and_a_fresh_signature(receiver, ada, bob, olga, clock, failure):
     hook, receiver.answer = add(receiver), failure
@@ -86,6 +87,7 @@ def test_a_retry_has_the_same_id_and_a_fresh_signature(receiver, ada, bob, olga,
     assert (delivery["status"], delivery["attempts"]) == ("delivered", len(receiver.requests))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failure", [503, 500])
 def test_a_receiver_that_was_down_gets_every_item(receiver, ada, clock, monkeypatch, failure):
     monkeypatch.setattr(webhooks, "BATCH", 3)

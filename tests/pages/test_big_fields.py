@@ -88,6 +88,7 @@ def cost(client, path):
     return len(asked), rows, len(answer.content)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [SWISS, DOUBLE, LEAGUE])
 def test_no_page_costs_more_for_a_bigger_field(olga, stage, monkeypatch):
     monkeypatch.setattr(holding_up, "MOST_SORTED", 20)
@@ -115,6 +116,7 @@ def test_no_page_costs_more_for_a_bigger_field(olga, stage, monkeypatch):
         assert size <= 1.15 * smaller, (name, costs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "stage"),
     [(128, DOUBLE), (128, SWISS), (32, LEAGUE | {"legs": 2}), (512, LEAGUE | {"groups": 16})],
@@ -210,6 +212,7 @@ def test_a_knockout_opens_at_the_readers_bracket_and_ends_as_a_tree(client, olga
     assert (current(text), re.findall(MATCH, text)) == (["Losers' bracket", "Round 1"], ["s1l1m4"])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_little_room")
 @pytest.mark.parametrize("stages", [[DOUBLE], [SWISS | {"advance": 3}, KNOCKOUT | {"third_place": True}]])
 def test_the_links_reach_every_match_and_place(client, olga, stages):

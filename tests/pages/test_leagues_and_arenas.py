@@ -32,6 +32,7 @@ def events_of(name):
     return icalendar.Calendar.from_ical(feed.content).events
 
 
+@pytest.mark.slow
 def test_an_arenas_page_is_drawn_from_empty_to_finished(olga, clock):
     every_view(Arena(olga, 0, ARENA))
     cup = Arena(olga, 3, ARENA | {"advance": 2}, KNOCKOUT)

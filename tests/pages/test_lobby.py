@@ -54,6 +54,7 @@ def test_a_first_game_shows_on_no_page(client, ada, bob):
     assert all("5,000" in client.get(path).text for path in ("/", "/players/ada"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["/", "/players/ada", "/leaderboard", "/tournaments", "/duels"])
 def test_the_queries_do_not_grow_with_the_lists(client, ada, olga, path):
     def queries_after_meeting(*names):

@@ -35,6 +35,7 @@ def test_a_name_stays_text(client, olga):
         assert "<script>alert" not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 7])
 @pytest.mark.parametrize(
     "stages",
@@ -173,6 +174,7 @@ def test_an_operators_reason_stays_text_and_names_players_as_they_are_now(client
     assert "Cancelled: renamed &lt;script&gt;" in client.get(evening.path).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stages", "fields", "said", "unsaid"),
     [
@@ -214,6 +216,7 @@ def test_a_tournament_explains_its_own_rules(client, olga, stages, fields, said,
     assert sentences.isdisjoint(frasi)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stages", "reached"),
     [

@@ -67,6 +67,7 @@ def real(ids, olga, bob):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "path"), OPERATIONS)
 def test_no_request_gets_an_answer_outside_the_schema(api, real, olga, method, path):
     operation, statuses = api[path][method], set()

@@ -115,6 +115,7 @@ def test_trying_one_password_on_many_names_is_limited(allow, anyone):
         anyone.post("/tokens", {"username": name, "password": PASSWORD}, expect=code)
 
 
+@pytest.mark.slow
 def test_a_club_of_100_signs_up_mistypes_signs_in_and_plays_from_one_address(anyone):
     for number in range(100):
         member = {"username": f"member{number}", "password": PASSWORD}

@@ -45,6 +45,7 @@ def guess(times, **who):
     return [sign_in("a guess", **who) for _ in range(times)]
 
 
+@pytest.mark.slow
 def test_guessing_locks_every_door_at_that_address_until_it_lapses(door, clock):
     for _ in range(lockout.MAX_FAILURES):
         assert door("a guess").status_code in (200, 400, 401)
@@ -56,6 +57,7 @@ def test_guessing_locks_every_door_at_that_address_until_it_lapses(door, clock):
     assert is_admitted(door(PASSWORD))
 
 
+@pytest.mark.slow
 def test_the_right_password_forgives_earlier_slips(door):
     for _ in range(2):
         guess(lockout.MAX_FAILURES - 1)

@@ -100,6 +100,7 @@ def test_a_cursor_at_the_end_of_time_is_refused(anyone, time):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cursor", "since", "until", "page", "before"])
 def test_no_place_in_a_list_is_an_error(failures, name):
     lists = [

@@ -87,6 +87,7 @@ def test_each_role_gets_what_was_decided(caller, role):
     assert [(case.method, case.path, got) for case, got, decided in answers if got != decided] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES[1:-2])
 def test_a_session_may_do_in_the_api_what_a_token_may(caller, role):
     asking, column = caller(role, by_session=True), "visitor" if role == "banned" else role
@@ -94,6 +95,7 @@ def test_a_session_may_do_in_the_api_what_a_token_may(caller, role):
     assert [case for case in cases if outcome(asking.send(case)) != case.outcome(column)] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ROLES)
 def test_no_route_tells_others_of_the_first_game_or_anyone_of_the_seed(caller, ids, ada, role):
     asking, seeds = caller(role), dict(Seed.objects.values_list("secret", "duel"))

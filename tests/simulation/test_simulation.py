@@ -34,6 +34,7 @@ def test_everything_finishes_soundly_after_any_faults(seed):
     assert world.counts["Crash"] + world.counts["LostAnswer"]
 
 
+@pytest.mark.slow
 def test_a_seed_fixes_the_whole_ledger():
     first, again = (simulate(1, steps=40).history.hashes for _ in range(2))
     assert first == again
@@ -46,6 +47,7 @@ def test_it_catches_a_retry_that_acts_twice(monkeypatch):
     caught("an action that nobody sent|in the ledger 0 times")
 
 
+@pytest.mark.slow
 def test_it_catches_an_action_that_checks_no_deadline(monkeypatch):
     act = games.act
 
@@ -75,11 +77,13 @@ def test_it_catches_a_first_game_that_shows(monkeypatch):
     caught("the first game of .* shows")
 
 
+@pytest.mark.slow
 def test_it_catches_time_that_is_not_given_back(monkeypatch):
     monkeypatch.setattr(referee._Referee, "give_back", lambda self, command: None)
     caught("did not have their full time")
 
 
+@pytest.mark.slow
 def test_it_catches_an_outage_that_is_not_excused(monkeypatch):
     monkeypatch.setitem(operators.WEIGHTS, operators.declare_outage, 10)
     monkeypatch.setattr(outages, "overlap", lambda clocks: False)

@@ -43,6 +43,7 @@ def test_numbers_line_up_on_their_decimal_point():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stages", "titles"),
     [

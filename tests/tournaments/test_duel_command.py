@@ -128,6 +128,7 @@ def test_verify_has_a_size_limit(verify):
         verify(b" " * (proof.MAX_BYTES + 1))
 
 
+@pytest.mark.slow
 def test_verify_needs_no_database_and_makes_none(answer, tmp_path):
     (tmp_path / "saved.json").write_text(json.dumps(answer))
     site = Site(tmp_path)  # not entered, which would make a database

@@ -134,6 +134,7 @@ def test_a_disqualified_players_started_duel_runs_on_for_the_ratings_alone(olga)
     cup["p1"].post(f"{cup.path}/enter", expect="forbidden")
 
 
+@pytest.mark.slow
 def test_cancelling_voids_every_open_duel(olga):
     cup = Evening(olga, 110)
     cup["p47"].start(cup.duel_of("p47"))

@@ -143,6 +143,7 @@ def test_each_link_opens_its_players_password_page(db, client):
         assert page.context["form"].user.username == row["username"]
 
 
+@pytest.mark.slow
 def test_xlsx_goes_through_a_pipe_unharmed(site):
     (site.folder / "cup.json").write_text(json.dumps({"name": "Cup", "stages": [KNOCKOUT]}))
     cup = site.duelctl("tournament", "create", "cup.json")["id"]

@@ -132,6 +132,7 @@ def test_a_schedule_warns_of_a_calendar_that_does_not_fit(db, tmp_path):
     assert "lasts 49 days, but two starts can be 28 days apart" in said("schedule", "add", file)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [ARENA, LEAGUE], ids=["arena", "league"])
 def test_bots_rehearse_it(olga, clock, stage):
     cup = Evening(olga, [], stage, start=False)

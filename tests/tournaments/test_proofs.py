@@ -87,6 +87,7 @@ def forgeries(lines):
     yield "champion", where("tournament_finished")[0], lambda d: d.update(champion=other(d["champion"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", FIRST_STAGES)
 def test_each_forged_decision_is_caught_though_every_hash_matches(olga, clock, format):
     cup = played(olga, clock, format)

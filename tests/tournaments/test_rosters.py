@@ -150,6 +150,7 @@ def test_empty_rows_past_the_last_row_do_no_harm():
     assert read(PLAIN + ',""\n' * 2 * tables.MAX_ROWS) == PLAYERS
 
 
+@pytest.mark.slow
 def test_the_largest_field_is_read_and_no_more():
     full = "username\n" + "".join(f"p{number}\n" for number in range(MAX_PLAYERS))
     assert len(read(full)) == MAX_PLAYERS

@@ -178,6 +178,7 @@ def test_the_weekly_example_runs(clock, olga):
     assert play_next(clock, olga, [Api.of(f"p{seed}") for seed in range(1, 7)], HOUR)["champion"] == "p1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", ["club-evening.toml", "groups-knockout.json"])
 def test_the_other_examples_run(olga, example):
     made = duelctl("tournament", "create", EXAMPLES / example, "--json")

@@ -68,6 +68,7 @@ def test_four_no_shows_are_not_told_that_they_came_first(olga, clock):
     assert agreed_places(cup) == {"p1": 4, "p2": 4, "p3": 4, "p4": 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "stages",
     [[KNOCKOUT], [DOUBLE], [LEAGUE], [SWISS], [LEAGUE | {"advance": 2}, KNOCKOUT]],

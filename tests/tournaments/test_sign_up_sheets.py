@@ -190,6 +190,7 @@ def test_the_command_takes_an_encoding_and_a_column(cup, tmp_path):
     assert field_of(cup) == ["Иван"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Tom Hill", "Maria de los Angeles Fernandez Ruiz"])
 @pytest.mark.parametrize("contact", ["new@example.org", ""])
 @pytest.mark.parametrize(

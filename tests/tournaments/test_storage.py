@@ -68,6 +68,7 @@ class StoredHall(Hall):
         return events
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "players"), [*product(FORMATS, [3, 8, 13]), *product(WITH_OPTIONS, [3, 7])]
 )

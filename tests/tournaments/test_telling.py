@@ -33,6 +33,7 @@ def test_no_label_contradicts_a_place_after_a_disqualification(olga, stages, che
         assert re.findall(r'<td class="reached">(.*?)</td>', page) == reached
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "cheats", "said"),
     [

@@ -53,6 +53,7 @@ def test_a_workbook_is_limited_by_its_unpacked_size():
         read(with_parts(xlsx(ROWS), {"xl/styles.xml": bytes(workbooks.MAX_LAYOUT_BYTES)}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", odd_workbooks.REFUSED)
 def test_a_workbook_that_would_be_slow_is_refused_before_its_cells_are_parsed(shape, monkeypatch):
     parsed, parse = [], WorkSheetParser.parse_cell

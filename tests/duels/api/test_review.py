@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from duels import visibility
 from duels.rules import commands as c
 from duels.rules.game import Move
@@ -57,6 +59,7 @@ def test_with_equal_bets_none_of_the_gap_is_from_bets():
     assert (gap.player, gap.bets, gap.unplayed, gap.card_play > 0) == ("ada", 0, 0, True)
 
 
+@pytest.mark.slow
 def test_the_parts_of_the_gap_add_up_however_the_games_ended():
     for number in range(12):
         rng = Random(number)

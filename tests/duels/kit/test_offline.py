@@ -74,6 +74,7 @@ def test_each_duel_has_its_own_id_and_the_two_take_turns_to_go_first(write):
     assert [game["player"] for game in games if game["first"]] == ["player-1", "player-2", "player-1"] * 2
 
 
+@pytest.mark.slow
 def test_the_odds_for_json_are_those_for_the_rules_own_game():
     rng, seen = Random(1), set()
     for _ in range(6):
@@ -100,6 +101,7 @@ def test_copies_of_a_strategy_draw_every_duel_unless_it_is_random(write):
     assert tally_of(lucky, lucky) == tally_of(lucky, lucky)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", HOUSE_LEVELS)
 def test_the_house_beats_whoever_leaves(write, level):
     leaver = write("leaver.py", "def choose(game): return {'action': 'leave'}")

@@ -36,6 +36,7 @@ def test_equal_players_stay_near_where_they_began():
     assert statistics.fmean(stray <= 150 for stray in strays) >= 0.95
 
 
+@pytest.mark.slow
 def test_a_better_player_comes_out_ahead():
     rng = Random(1)
     pairs = [careers.better_and_average(draws=0, rng=rng) for _ in range(40)]

@@ -93,17 +93,20 @@ def test_a_bet_is_measured_by_the_largest_that_could_be_made():
     assert foresight.hands_of(solo.game, rules, deal) == ((Box(0.1, False), Box(0.5, True)),)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bettors.TOLD)
 def test_players_who_are_told_the_cards_are_flagged_within_20_duels(name):
     runs = [[bettors.cheating_game(name, (run, duel)) for duel in range(20)] for run in range(5)]
     assert all(map(is_flagged, runs))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", bettors.HONEST)
 def test_an_honest_player_is_not(name):
     assert not is_flagged(bettors.honest_game(name, duel) for duel in range(100))
 
 
+@pytest.mark.slow
 def test_an_honest_past_is_no_cover():
     past = [bettors.honest_game("random chips, random play", duel) for duel in range(300)]
     cheating = [bettors.cheating_game("the maximum on each winning hand", duel) for duel in range(20)]

@@ -33,6 +33,7 @@ def stakes(game):
     return [sum(move.bets) for move in game.moves if move.bets]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
@@ -49,6 +50,7 @@ def test_it_plays_legally_to_the_end_under_any_rules(rules):
     assert {game_of_the_master(number, rules).end for number in range(40)} <= {"completed", "broke"}
 
 
+@pytest.mark.slow
 def test_under_other_rules_it_waits_for_the_last_five_hands_and_scales_its_bets():
     rules = Rules(hands=8, starting_points=100_000, max_bet=25_000)
     games = [stakes(game_of_the_master(number, rules)) for number in range(30)]
@@ -61,6 +63,7 @@ def test_its_bets_follow_from_its_luck_and_differ_with_it():
     assert len({game_of_the_master(1, luck=n / 20).score for n in range(21)}) > 18
 
 
+@pytest.mark.slow
 def test_the_game_of_bets_gives_the_real_rules_points():
     """Exactly, unless a player can afford only some of their doubles and splits."""
     plan, same = solution().reply, 0
@@ -71,6 +74,7 @@ def test_the_game_of_bets_gives_the_real_rules_points():
     assert same >= 80
 
 
+@pytest.mark.slow
 def test_the_solvers_shortcut_settles_as_the_game_does():
     kinds, counts = replies.dealt_hands("test", 200)
     deals = replies.dealer_of(kinds, counts, rng := np.random.default_rng(0))(2_000)
@@ -92,6 +96,7 @@ def test_the_saved_reply_barely_beats_the_saved_mix():
     assert 0.5 < np.mean(found.reply.scores(deals, deals.start()) > found.mix.course(deals, rng)[-1]) < 0.55
 
 
+@pytest.mark.slow
 def test_a_search_crushes_a_fixed_bettor_and_solving_leaves_it_less():
     (kinds, counts), rng = replies.dealt_hands("test", 200), np.random.default_rng(5)
     mix = equilibrium.solve(kinds, counts, 25, 2_000, rng)
@@ -100,6 +105,7 @@ def test_a_search_crushes_a_fixed_bettor_and_solving_leaves_it_less():
     assert shares[0] > 0.8 > 0.65 > shares[1]
 
 
+@pytest.mark.slow
 def test_the_target_that_beats_the_house_does_not_beat_the_master():
     def aiming(game):
         if game.phase == "betting":

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.tournaments.evening import Evening
 from tests.tournaments.rules.hall import LEAGUE
 
 
+@pytest.mark.slow
 def test_lists_are_filtered_by_player_and_round(olga, ada):
     cup = Evening(olga, 4, LEAGUE)
     matches = cup.all("matches")

@@ -21,6 +21,7 @@ from tournaments.rules.formats import swiss
 from tournaments.rules.parsing import parse
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ALL)
 def test_an_honest_tournament_passes_whatever_happened_in_it(format):
     for players in (*range(2, 14), 23):
@@ -68,6 +69,7 @@ def forgeries(event):
             yield replace(event, missed_score=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ALL)
 def test_any_changed_decision_is_caught_in_its_own_command(format):
     hall = run(ALL[format], 5, Random(f"forged {format}"), ProvedHall)

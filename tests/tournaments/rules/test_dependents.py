@@ -94,6 +94,7 @@ def way_to_the_final(hall):
     return parts
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_a_late_ruling_gives_the_draw_that_an_early_one_would_have(seed):
     rng = Random(seed)

@@ -89,6 +89,7 @@ def test_swiss_begins_top_half_against_bottom_half_and_then_pairs_like_with_like
     assert max(match.round for match in hall.play_out().matches()) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [167, 168, 301])
 def test_a_swiss_in_blocks_pairs_everyone_with_no_rematch(players):
     hall = Hall(players, SWISS | {"rounds": 20}).play_out()

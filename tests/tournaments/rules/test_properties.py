@@ -143,6 +143,7 @@ class CheckedHall(Hall):
         return events
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ALL)
 def test_the_kept_standings_are_what_the_matches_give(format):
     for players in range(2, 19 if format in FORMATS else 10):

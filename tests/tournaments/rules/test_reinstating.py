@@ -89,6 +89,7 @@ def test_before_the_start_it_needs_room_and_afterwards_a_place():
         hall.reinstate(2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(120))
 def test_a_mistaken_withdrawal_that_is_undone_changes_no_place(seed):
     rng = Random(seed)

@@ -13,6 +13,7 @@ def test_byes_go_to_the_best_seeds_and_a_match_opens_once_both_players_are_known
     assert hall.pairs == [(4, 5), (2, 3)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [*range(2, 20), 100, 4_095, 4_096])
 def test_any_field_needs_one_match_less_than_it_has_players(players):
     hall = Hall(players, KNOCKOUT).play_out()

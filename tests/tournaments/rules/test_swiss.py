@@ -57,6 +57,7 @@ def test_five_play_four_rounds_though_the_last_seed_beats_the_first():
     assert rounds_played(hall) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 23))
 def test_a_small_field_plays_as_many_rounds_as_it_has_opponents_for(players):
     rng, most = Random(players), players - 1 + players % 2
