@@ -1,25 +1,35 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt
+# With no cached bytecode, each of the many processes that the tests start would compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run test lint messages pins
+.PHONY: run test test-slow test-benchmarks lint messages pins
 
 # Options go in ARGS: make run ARGS="--port 9000"
-run: .venv/installed
+run: $(VENV)/installed
 	@exec $(BIN)/duelctl serve $(ARGS)
 
-test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+# A path, -k or -m in ARGS chooses from the slow tests too.
+test: $(VENV)/installed-dev
+	$(PYTEST) --quick $(ARGS)
 
-lint: .venv/installed-dev
+test-slow: $(VENV)/installed-dev
+	$(PYTEST) -m "slow and not (benchmark or install)" $(ARGS)
+
+test-benchmarks: $(VENV)/installed-dev
+	$(PYTEST) -m benchmark $(ARGS)
+
+lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	DUELS_DATA_DIR=.mypy_cache/data $(BIN)/mypy
 	$(BIN)/lint-imports
 
 # Needs GNU gettext. The compiled catalogs are committed, so that running needs no such tool.
-MESSAGES := DUELS_DATA_DIR=$(CURDIR)/.mypy_cache/data $(CURDIR)/$(BIN)/duelctl
-messages: .venv/installed
+MESSAGES := DUELS_DATA_DIR=$(CURDIR)/.mypy_cache/data $(abspath $(BIN))/duelctl
+messages: $(VENV)/installed
 	cd duels && $(MESSAGES) makemessages --locale it --no-location --no-obsolete --domain djangojs
 	for app in duels tournaments; do \
 		(cd $$app && $(MESSAGES) makemessages --locale it --no-location --no-obsolete && $(MESSAGES) compilemessages); \
@@ -31,14 +41,14 @@ pins:
 		--custom-compile-command "make pins" --output-file requirements.txt pyproject.toml $(ARGS)
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: pyproject.toml requirements.txt | $(BIN)/pip
-	@echo "Installing into .venv ..."
+$(VENV)/installed: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into $(VENV) ..."
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
-	@echo "Installing into .venv, with the development tools ..."
+$(VENV)/installed-dev: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing into $(VENV), with the development tools ..."
 	@$(INSTALL) --editable ".[dev]"
-	@touch $@ .venv/installed
+	@touch $@ $(VENV)/installed
