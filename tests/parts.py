@@ -5,6 +5,7 @@ import pytest
 WHOLE = "not install"
 QUICK = "not (slow or benchmark or install)"
 DATABASE_FIXTURES = {"db", "transactional_db", "site", "empty_site"}
+DATABASE_MARKERS = {"django_db", "server", "skipif"}  # a test that SQLite skips must still run somewhere
 
 
 def pytest_addoption(parser):
@@ -23,5 +24,5 @@ def pytest_collection_modifyitems(items):
         markers = {marker.name for marker in item.iter_markers()}
         if markers & {"browser", "server"} and "smoke" not in markers:
             item.add_marker("slow")
-        if markers & {"django_db", "server"} or DATABASE_FIXTURES.intersection(item.fixturenames):
+        if markers & DATABASE_MARKERS or DATABASE_FIXTURES.intersection(item.fixturenames):
             item.add_marker("database")
