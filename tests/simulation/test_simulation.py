@@ -90,6 +90,7 @@ def test_it_catches_an_outage_that_is_not_excused(monkeypatch):
     caught("a clock ran out across an outage")
 
 
+@pytest.mark.slow
 def test_every_change_that_a_live_stream_shows_is_announced(monkeypatch):
     announced = announcements.require_them(monkeypatch)
     simulate(seeds()[0])
