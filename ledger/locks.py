@@ -8,7 +8,7 @@ import fcntl
 import threading
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
@@ -71,13 +71,14 @@ def lock_name(name: str, *, shared: bool = False) -> None:
         sql.execute(f"SELECT {function}(?::bigint)", [zlib.crc32(name.encode())])
 
 
-def try_lock_name(name: str) -> bool:
-    """The same, unless someone else holds it."""
+def lock_first_free(names: Sequence[str]) -> str | None:
+    """The same for the first of these that nobody else holds, which it gives. It never waits."""
     assert connection.in_atomic_block
-    if not sql.is_postgresql():
-        return True
-    [[is_ours]] = sql.execute("SELECT pg_try_advisory_xact_lock(?::bigint)", [zlib.crc32(name.encode())])
-    return bool(is_ours)
+    if not (names and sql.is_postgresql()):
+        return names[0] if names else None
+    by_key = {zlib.crc32(name.encode()): name for name in names}
+    statement = "SELECT key FROM unnest(?::bigint[]) key WHERE pg_try_advisory_xact_lock(key) LIMIT 1"
+    return next((by_key[key] for (key,) in sql.execute(statement, sql.one_of(list(by_key))[1])), None)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """What must be known before a player takes a seat outside a tournament. No lock is shared by all tables."""
 
 from collections.abc import Collection
-from itertools import count
 from typing import NamedTuple
 
 from django.conf import settings
@@ -9,10 +8,12 @@ from django.conf import settings
 from duels.players.models import Player
 from duels.rules.refusals import Refusal
 from ledger import sql
-from ledger.locks import lock_name, try_lock_name
+from ledger.locks import lock_first_free, lock_name
 
 MAX_UNFINISHED_DUELS = 10
 QUICK_TABLES_TRIED = 32
+PAIRS_AT_ONCE = 8  # any more seekers open tables without waiting, which such a crowd soon fills
+_PARTNER = ", partner"
 _UNFINISHED = """SELECT s.duel_id, s.quick AND s.started_at IS NULL FROM duels_seat s, duels_duel d
     WHERE s.player_id = ? AND s.over_at IS NULL AND d.id = s.duel_id AND d.tournament IS NULL
     ORDER BY s.duel_id"""
@@ -54,15 +55,12 @@ def _claim_best(player: Player, but: Collection[str]) -> str | None:
     """Not by the duel's own lock, which its first player holds at every action."""
     whose = "by_marked_bot" if player.is_marked_bot else "NOT by_marked_bot"  # each has an index
     rows = sql.execute(_QUICK_TABLES.format(whose=whose, most=QUICK_TABLES_TRIED + len(but)))
-    return next((id for (id,) in rows if id not in but and try_lock_name(f"quick table {id}")), None)
+    return lock_first_free([id for (id,) in rows if id not in but])
 
 
 def _pair_off(player: Player) -> None:
     """Of each two who find no table at the same moment, one waits for the table that the other opens."""
-    for pair in count():
-        opener = f"quick opener {pair} {player.is_marked_bot}"
-        if try_lock_name(opener):
-            return
-        if try_lock_name(f"partner of {opener}"):
-            lock_name(opener)
-            return
+    pairs = (f"quick pair {number} {player.is_marked_bot}" for number in range(PAIRS_AT_ONCE))
+    place = lock_first_free([name for pair in pairs for name in (pair, pair + _PARTNER)])
+    if place and place.endswith(_PARTNER):
+        lock_name(place.removesuffix(_PARTNER))

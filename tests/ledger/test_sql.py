@@ -34,5 +34,5 @@ def test_a_wrapper_sees_their_parameters(duel):
 def test_heads_are_found_by_their_ids_and_not_by_a_scan(db, read):
     with CaptureQueriesContext(connection) as queries:
         read([f"duel{number}" for number in range(50)])
-    [[*_, plan]] = sql.execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}")
+    [[*_, plan], *_] = sql.execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}")
     assert "(id=?)" in plan

@@ -79,7 +79,7 @@ def locks_off():
         mock.patch.object(locks, "_writers_queue", transaction.atomic),
         mock.patch("duels.services.tables.lock_name"),
         mock.patch("duels.services.seating.lock_name"),
-        mock.patch("duels.services.seating.try_lock_name", return_value=True),
+        mock.patch("duels.services.seating.lock_first_free", lambda names: next(iter(names), None)),
         mock.patch.dict(connection.settings_dict["OPTIONS"], options),
     ):
         yield

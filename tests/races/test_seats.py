@@ -78,7 +78,7 @@ def test_seekers_share_out_the_tables_that_wait(players):
 @on_postgresql
 def test_a_table_that_fills_just_before_it_is_claimed_is_passed_over(players):
     tables.quick_match(player=players[0])
-    overtake(*seekers(players[1:3]), at=(seating, "try_lock_name"))
+    overtake(*seekers(players[1:3]), at=(seating, "lock_first_free"))
     assert statuses() == {"active": 1, "open": 1}
 
 
