@@ -52,8 +52,7 @@ def reading() -> Iterator[None]:
             yield
         finally:
             _is_reading.set(False)
-            # After a rollback, psycopg would prepare every statement again.
-            cursor.execute("ROLLBACK" if is_sqlite else "COMMIT")
+            cursor.execute("ROLLBACK")
 
 
 def allow_long_pauses() -> None:
@@ -78,7 +77,7 @@ def lock_first_free(names: Sequence[str]) -> str | None:
         return names[0] if names else None
     by_key = {zlib.crc32(name.encode()): name for name in names}
     statement = "SELECT key FROM unnest(?::bigint[]) key WHERE pg_try_advisory_xact_lock(key) LIMIT 1"
-    return next((by_key[key] for (key,) in sql.execute(statement, sql.one_of(list(by_key))[1])), None)
+    return next((by_key[key] for (key,) in sql.execute(statement, [sql.array(list(by_key))])), None)
 
 
 @contextmanager

@@ -13,6 +13,8 @@ from django.conf import settings
 from django.db.backends.base.base import BaseDatabaseWrapper
 from psycopg.pq import TransactionStatus
 
+from ledger import prepared
+
 _MAY_BE_IN_TRANSACTION = re.compile(r"[\s(]*(SELECT|INSERT|UPDATE|DELETE|WITH|BEGIN)\b", re.IGNORECASE)
 
 
@@ -24,7 +26,7 @@ def set_up(connection: BaseDatabaseWrapper, **_: Any) -> None:
         with connection.wrap_database_errors:
             # A pooler greets a client with a made-up process id, since no one process will serve it.
             is_direct = driver.execute("SELECT pg_backend_pid()").fetchone()[0] == driver.info.backend_pid
-        driver.prepare_threshold = 1 if is_direct else None
+        vars(driver)["prepared"] = prepared.Cursor(driver) if is_direct else None
         if not (is_direct and "options" in connection.settings_dict["OPTIONS"]):
             limit_waits(connection, lock_seconds=settings.LOCK_TIMEOUT_SECONDS)
     except BaseException:
@@ -32,8 +34,12 @@ def set_up(connection: BaseDatabaseWrapper, **_: Any) -> None:
         raise
 
 
+def prepared_cursor(driver: psycopg.Connection[Any]) -> prepared.Cursor | None:
+    return vars(driver).get("prepared")
+
+
 def is_pooled(driver: psycopg.Connection[Any]) -> bool:
-    return driver.prepare_threshold is None
+    return not prepared_cursor(driver)
 
 
 def limit_waits(connection: BaseDatabaseWrapper, *, lock_seconds: float) -> None:

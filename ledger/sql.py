@@ -11,7 +11,6 @@ from functools import lru_cache
 from typing import Any, Self
 
 import msgspec
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 
@@ -78,8 +77,12 @@ def one_of(values: Sequence[int] | Sequence[str]) -> tuple[str, list[object]]:
     """What follows a column to ask for any of these ids, and its one parameter however many they are."""
     if not is_postgresql():
         return "IN (SELECT value FROM json_each(?))", [msgspec.json.encode(values).decode()]
-    # An array's text is a JSON array's, in braces. psycopg's own way takes many times as long.
-    return "= ANY(?)", [f"{{{msgspec.json.encode(values).decode()[1:-1]}}}"]
+    return "= ANY(?)", [array(values)]
+
+
+def array(ids: Sequence[int] | Sequence[str]) -> str:
+    """For PostgreSQL, where it is a JSON array in braces. psycopg's own way takes many times as long."""
+    return f"{{{msgspec.json.encode(ids).decode()[1:-1]}}}"
 
 
 def adapted(values: Iterable[object]) -> list[object]:
@@ -124,9 +127,8 @@ def _cursor() -> CursorWrapper:
 def _driver_cursor(connection: Any, is_logged: bool) -> object:
     if isinstance(connection, sqlite3.Connection):
         return connection.cursor(_SqliteCursor)
-    # Django's own cursors bind on the client, and so never prepare. A prepared statement is logged as None.
-    may_prepare = not (is_logged or postgresql.is_pooled(connection))
-    return psycopg.Cursor(connection) if may_prepare else connection.cursor()
+    # Django's own cursors bind on the client, and so never prepare. Only they can say what they sent.
+    return (not is_logged and postgresql.prepared_cursor(connection)) or connection.cursor()
 
 
 @lru_cache(maxsize=256)

@@ -61,7 +61,7 @@ class Saboteur:
     def _execute(self, execute, statement, *arguments, **options):
         if self._on_statement:
             self._on_statement()
-        if self._fuse == 0 and statement not in ("ROLLBACK", "COMMIT"):  # a real crash ends a reading too
+        if self._fuse == 0 and statement != "ROLLBACK":  # which a real crash does too
             self._fuse = None
             raise Crash("at a statement")
         if self._fuse:
