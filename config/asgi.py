@@ -29,6 +29,7 @@ from ledger import changes  # noqa: E402
 
 django.request_class = Request
 gc.freeze()  # what is loaded by now stays for ever, and walking it would stall a request for 50 ms or more
+gc.set_threshold(20_000)  # or short-lived lists would keep setting off walks through every open stream
 
 
 async def application(scope: gateway.Scope, receive: gateway.Receive, send: gateway.Send) -> None:

@@ -8,7 +8,7 @@ import pytest
 from django.db import OperationalError, connections
 
 from duels.web import problems
-from duels.web.live import limits, paging, watchers
+from duels.web.live import limits, paging, pings
 from duels.web.live.feeds import Feed
 from duels.web.live.hub import Hub
 from duels.web.live.paging import PAGE_SIZE
@@ -106,7 +106,7 @@ def test_a_broken_subject_holds_up_no_other_and_is_shown_once_mended(run, caplog
 
 
 def test_a_quiet_stream_gets_a_comment_and_a_ping_with_the_time(run, monkeypatch, clock):
-    monkeypatch.setattr(watchers, "PING_SECONDS", 0.01)
+    monkeypatch.setattr(pings, "PING_SECONDS", 0.01)
     clock.shift(0.25)
     ping = b': still here\n\nevent: ping\ndata: {"at":"2027-01-08T19:00:00Z"}\n\n'
 

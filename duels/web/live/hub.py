@@ -4,10 +4,13 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from duels.web.live import limits, listener, reader
+from duels.web.live import limits, listener, sign_ins
 from duels.web.live.paging import Pages
+from duels.web.live.pings import Pinger
 from duels.web.live.poller import Poller
+from duels.web.live.sign_ins import SignIn
 from duels.web.live.sources import Subject
 from duels.web.live.views import Watch
 from duels.web.live.watchers import Watcher
@@ -19,9 +22,11 @@ class Hub:
     def __init__(self) -> None:
         self._watchers: set[Watcher] = set()
         self._addresses: Counter[str] = Counter()
+        self._sign_ins: Counter[SignIn | None] = Counter()
         # Two, so that a game's stream never waits for a big tournament to be read.
         self.pollers = (Poller("live", self._close_revoked), Poller("live-slow", self._close_revoked))
         self._pages = Pages(self.pollers[1].in_thread)
+        self._pinger = Pinger()
         self._rechecked_at = 0.0
         self._is_closed = False
 
@@ -38,6 +43,8 @@ class Hub:
             self._poller(subject).admit(watcher, subject)
         self._watchers.add(watcher)
         self._addresses[watch.address] += 1
+        self._sign_ins[watch.signed_in] += 1
+        self._pinger.add(watcher)
         if self._is_closed:
             watcher.close()  # not a refusal, after which a browser would never reconnect
         try:
@@ -63,22 +70,25 @@ class Hub:
     def _forget(self, watcher: Watcher) -> None:
         self._watchers.remove(watcher)
         watcher.close()
-        address = watcher.watch.address
-        self._addresses[address] -= 1
-        if not self._addresses[address]:
-            del self._addresses[address]
+        _count_down(self._addresses, watcher.watch.address)
+        _count_down(self._sign_ins, watcher.watch.signed_in)
         for subject in watcher.watch.subjects:
             self._poller(subject).forget(watcher, subject)
 
     async def _close_revoked(self, poller: Poller) -> None:
         if time.monotonic() - self._rechecked_at < RECHECK_SECONDS:
             return
-        held = {watcher.watch.signed_in for watcher in self._watchers if watcher.watch.signed_in}
-        revoked = await poller.in_thread(reader.revoked, held)
         self._rechecked_at = time.monotonic()
-        for watcher in self._watchers:
+        revoked = await poller.in_thread(sign_ins.revoked, list(filter(None, self._sign_ins)))
+        for watcher in self._watchers if revoked else ():
             if watcher.watch.signed_in in revoked:
                 watcher.close()
+
+
+def _count_down(counts: Counter[Any], key: object) -> None:
+    counts[key] -= 1
+    if not counts[key]:
+        del counts[key]
 
 
 hub = Hub()

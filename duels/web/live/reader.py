@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error as DatabaseError
 
-from duels.web.live import sign_ins
 from duels.web.live.feeds import Feeds, advance
 from duels.web.live.sources import EventsByViewer, Source
 from ledger.locks import reading
@@ -39,10 +38,6 @@ def read(source: Source, known: Mapping[Any, Reading], newly_watched: Set[Any]) 
             feeds = advance(known[id].feeds, events[id]) if id in events else known[id].feeds
             found[id] = Reading(stamp, now, feeds)
     return found
-
-
-def revoked(held: Set[sign_ins.SignIn]) -> set[sign_ins.SignIn]:
-    return {found for batch in _batches(list(held)) for found in sign_ins.revoked(batch)}
 
 
 def _events_of(source: Source, stamps: Mapping[Any, Any]) -> Mapping[Any, EventsByViewer]:

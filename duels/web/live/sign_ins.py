@@ -1,14 +1,20 @@
 """A stream outlasts the request that signed it in, so its token or session is checked again and again."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.contrib.sessions.models import Session
 from django.utils import timezone
 from rest_framework.request import Request
 
 from duels.players import tokens
 from duels.players.models import Player
+from ledger import clock, sql
+
+_TOKENS = """SELECT t.digest FROM players_token t JOIN players_player p ON p.id = t.player_id
+    WHERE t.digest {} AND p.is_active AND (t.expires_at IS NULL OR t.expires_at > ?)"""
+_SESSIONS = "SELECT session_key FROM django_session WHERE session_key {} AND expire_date > ?"
+_PASSWORDS = "SELECT id, password FROM players_player WHERE id {} AND is_active"
 
 
 class SignIn(NamedTuple):
@@ -29,16 +35,19 @@ def sign_in_of(request: Request) -> SignIn | None:
     return SignIn(player.pk, session=request.session.session_key, password=player.password)
 
 
-def revoked(sign_ins: Sequence[SignIn]) -> list[SignIn]:
-    active = Player.objects.filter(id__in={p.player for p in sign_ins}, is_active=True)
-    passwords = dict(active.values_list("id", "password"))
-    kept = tokens.working().filter(digest__in=[p.token for p in sign_ins if p.token])
-    unexpired = Session.objects.filter(
-        session_key__in=[p.session for p in sign_ins if p.session], expire_date__gt=timezone.now()
-    )
-    digests, sessions = set(kept.values_list("pk", flat=True)), set(unexpired.values_list("pk", flat=True))
+def revoked(sign_ins: Sequence[SignIn]) -> set[SignIn]:
+    """In plain SQL, since a process asks about thousands every few seconds."""
+    by_token = {each.token: each for each in sign_ins if each.token}
+    by_session = [each for each in sign_ins if not each.token]
+    working = _ask(_TOKENS, list(by_token), clock.now())
+    unexpired = set(_ask(_SESSIONS, [each.session or "" for each in by_session], timezone.now()))
+    passwords = dict(_ask(_PASSWORDS, [each.player for each in by_session]))
+    for (digest,) in working:
+        del by_token[digest]
+    ended = (s for s in by_session if (s.session,) not in unexpired or s.password != passwords.get(s.player))
+    return {*by_token.values(), *ended}
 
-    def holds(p: SignIn) -> bool:
-        return p.token in digests or (p.session in sessions and p.password == passwords[p.player])
 
-    return [p for p in sign_ins if p.player not in passwords or not holds(p)]
+def _ask(statement: str, keys: list[str] | list[int], *times: datetime) -> list[Any]:
+    is_asked, asked = sql.one_of(keys)
+    return sql.execute(statement.format(is_asked), [*asked, *sql.adapted(times)]) if keys else []

@@ -3,17 +3,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from functools import lru_cache
 
 from duels.web.live.feeds import Feed, feed_for
 from duels.web.live.paging import Pager, Pages
 from duels.web.live.reader import Reading
-from duels.web.live.sources import Ping, Subject, event
+from duels.web.live.sources import Subject
 from duels.web.live.views import Watch
-from ledger import clock
-
-PING_SECONDS = 15
 
 
 @dataclass(eq=False)
@@ -34,7 +29,7 @@ class Watcher:
         self._subjects = channels
         self._seen = dict.fromkeys(channels, 0)
         self._woken = asyncio.Event()
-        self._is_closed = False
+        self.is_closed = False
         self._pagers = {
             channel: Pager(pages, subject.source.parts, subject.id, self._woken.set)
             for channel, subject in channels.items()
@@ -42,41 +37,32 @@ class Watcher:
         }
         self._versions: dict[Channel, int] = {}  # up to which each pager's changes are sent
         self._sending: dict[Channel, Iterator[bytes | None]] = {}
-        self._owes_ping = False
-        # In whole seconds, so that the process wakes once for many pings.
-        self._ping_after(asyncio.get_running_loop().time() // 1)
+        self._ping = b""
 
     def look_at(self, channel: Channel) -> None:
         if self._feed(channel).serial > self._seen[channel]:
             self._woken.set()
 
+    def ping(self, text: bytes) -> None:
+        self._ping = text
+        self._woken.set()
+
     def close(self) -> None:
-        self._is_closed = True
-        self._ping_timer.cancel()
+        self.is_closed = True
         self._woken.set()
 
     async def chunks(self) -> AsyncIterator[bytes]:
-        while not self._is_closed:
+        while not self.is_closed:
             await self._woken.wait()
             self._woken.clear()
             for channel in self._seen:
                 for chunk in self._take(channel):
-                    if self._is_closed:
+                    if self.is_closed:
                         return
                     yield chunk
-            if self._owes_ping:
-                self._owes_ping = False
-                yield _ping(clock.now().replace(microsecond=0))
-
-    def _ping_after(self, last: float) -> None:
-        """Pings keep their own beat, so their timing says nothing of what happened in between."""
-        due = last + PING_SECONDS
-        self._ping_timer = asyncio.get_running_loop().call_at(due, self._owe_ping, due)
-
-    def _owe_ping(self, due: float) -> None:
-        self._owes_ping = True
-        self._woken.set()
-        self._ping_after(due)
+            if ping := self._ping:
+                self._ping = b""
+                yield ping
 
     def _take(self, channel: Channel) -> Iterator[bytes]:
         """What is ready to send. If a page is not, the next call carries on from there."""
@@ -112,9 +98,3 @@ class Watcher:
 
     def _feed(self, channel: Channel) -> Feed:
         return feed_for(self._viewer, channel.reading.feeds)
-
-
-@lru_cache(maxsize=1)
-def _ping(at: datetime) -> bytes:
-    """In whole seconds, which cannot show how busy the process is. Older clients look for the comment."""
-    return b": still here\n\n" + event("ping", Ping(at)).text
