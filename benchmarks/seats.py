@@ -15,7 +15,7 @@ from benchmarks.harness import Child, Report, new_site, sized, timed
 SEATS = sized(4_000, tiny=32)  # in each run
 HISTORY = sized(100_000, tiny=1_000)
 CONNECTIONS, PROCESSES = 16, 2
-UNDER_ONE_LOCK = 158  # what release 0.1.0 took on a machine like the one in docs/performance.md
+UNDER_ONE_LOCK = 158  # when all seats shared one, on a machine like that of docs/performance.md
 
 
 class Seekers:

@@ -14,6 +14,10 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self._sent: Counter[str] = Counter()
 
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery's own wakes 10 ms early, and spins until the tick is due."""
+        return n
+
     def apply_async(self, entry: beat.ScheduleEntry, *args: Any, **kwargs: Any) -> Any:
         """Empties a queue that no worker is reading. One tick does the work of any number.
 

@@ -18,7 +18,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.core.signals import request_started
 
 from config.environment import DEFAULT_PORT
-from ledger import clock
+from ledger import changes, clock
 
 SUPERVISED = "DUELS_SUPERVISED"
 STOP_SECONDS = 5
@@ -120,6 +120,7 @@ def run_worker(queues: Sequence[str]) -> None:
     from config import watchdog
     from config.celery import TICKS, app
 
+    changes.gather_from_now()
     if settings.BROKER_IS_EMBEDDED:
         # The embedded broker is this process's memory, so beat must be one of its threads.
         EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler).start()

@@ -4,6 +4,7 @@ A topic is a short text with no space, such as a stream's id. It is only a hint,
 It is sent after the commit: a transaction that notifies holds a lock of the whole server until it is on disk.
 """
 
+import select
 import threading
 import time
 from collections.abc import Collection, Iterable, Iterator
@@ -65,7 +66,7 @@ def announce(topics: Iterable[str]) -> None:
 
 
 def gather_from_now() -> None:
-    """For a web process. It begins with everything, since it may replace one that was killed."""
+    """For a web process or a worker. It begins with everything, since it may replace one that was killed."""
     global _gatherer
     if sql.is_postgresql() and not _gatherer:
         _gatherer = _Gatherer()
@@ -82,11 +83,14 @@ def listen() -> Iterator[list[str]]:
         return
     with connection.wrap_database_errors:
         driver.execute(f"LISTEN {_CHANNEL}")
+        socket = select.poll()
+        socket.register(driver.fileno(), select.POLLIN)
         yield [EVERYTHING]  # which may have changed until now
         while True:
-            for notice in driver.notifies(timeout=SILENCE_SECONDS):
+            for notice in driver.notifies(timeout=0):  # its own waiting wakes ten times a second
                 yield notice.payload.split()
-            driver.execute("SELECT")  # or a connection that has died would pass for a quiet site
+            if not socket.poll(1_000 * SILENCE_SECONDS):
+                driver.execute("SELECT")  # or a connection that has died would pass for a quiet site
 
 
 def _hand_over() -> None:

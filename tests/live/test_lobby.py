@@ -63,16 +63,16 @@ def test_a_crowd_is_told_less_often(monkeypatch, ada, watchers, pause, django_as
     time = SimpleNamespace(monotonic=lambda: now)
     monkeypatch.setattr(lobby, "time", time)
     monkeypatch.setattr(lobby.hub, "audience", lambda subject: watchers)
-    lookout, now = lobby.Lookout(), 0
-    first = lookout.stamps(["lobby"])
+    pacer, now = lobby.Pacer(), 0
+    first = pacer.stamps(["lobby"])
     [[event]] = lobby.LOBBY.source.events(first)["lobby"].values()
     assert event.text == b'event: lobby\ndata: {"within_seconds":%d}\n\n' % pause
     ada.open()
     now = pause - 0.1
     with django_assert_num_queries(0):
-        assert lookout.stamps(["lobby"]) == first
+        assert pacer.stamps(["lobby"]) == first
     now = pause
-    assert lookout.stamps(["lobby"]) != first
+    assert pacer.stamps(["lobby"]) != first
 
 
 def test_the_switch_is_one_or_zero(anyone):

@@ -7,12 +7,15 @@ from datetime import timedelta
 import pytest
 from django.db import OperationalError, connection, connections
 
+from duels.api.live import DUEL
+from duels.services import games, tables
 from duels.web.live import poller
 from duels.web.live.hub import Hub
 from duels.web.live.sources import Interest, Source, Subject, event
 from duels.web.live.views import Watch
 from ledger import changes, clock, sql
 from ledger.locks import writing
+from tests.api import Api
 
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite cannot tell.")
 
@@ -165,3 +168,46 @@ def test_a_change_stands_even_if_it_cannot_be_announced(committing_db):
     with connection.execute_wrapper(refuse_notices), writing():
         changes.announce(["a"])
     assert refused
+
+
+def end_other_connections():
+    others = "datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'"
+    sql.execute(f"SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity WHERE {others}")
+
+
+@on_postgresql
+def test_a_duels_changes_are_told_from_end_to_end_and_again_after_a_lost_connection(
+    committing_db, monkeypatch
+):
+    monkeypatch.setattr(poller, "SUBJECTS_PER_ROUND", 0)
+    monkeypatch.setattr(changes, "_gatherer", changes._Gatherer())
+    ada, bob = Api.of("ada").player, Api.of("bob").player
+    duel = tables.open_table(player=ada).id
+
+    async def story():
+        hub = Hub()
+        hub.listen()
+        fast = hub.pollers[0]
+
+        async def until_told_is(state):
+            while fast.is_told != state:
+                await asyncio.sleep(0.01)
+
+        await until_told_is(True)
+        with hub.watching(Watch((Subject(DUEL, duel),), None, "club")) as watcher:
+            stream = watcher.chunks()
+            assert b'"status":"open"' in await anext(stream)
+            await fast.in_thread(lambda: tables.join(duel_id=duel, player=bob))
+            assert b'"status":"active"' in await anext(stream)
+            await fast.in_thread(end_other_connections)
+            await until_told_is(False)
+            await until_told_is(True)
+            await fast.in_thread(lambda: games.start(duel_id=duel, player=ada))
+            assert b'"first":"ada"' in await anext(stream)
+        await fast.in_thread(connections.close_all)
+
+    try:
+        asyncio.run(asyncio.wait_for(story(), 60))
+    finally:
+        connection.close()
+        end_other_connections()  # the threads' own, which would keep the database from being dropped

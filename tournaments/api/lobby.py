@@ -11,7 +11,7 @@ LOOK_SECONDS = 1
 READERS_A_SECOND = 20
 
 
-class Lookout:
+class Pacer:
     """Everyone who is told of a change asks for a page. So the more there are, the less often it tells."""
 
     def __init__(self) -> None:
@@ -35,5 +35,5 @@ def _events_of(stamps: Mapping[str, object]) -> dict[str, EventsByViewer]:
     return {id: {None: [event("lobby", change, mark=stamp)]} for id, stamp in stamps.items()}
 
 
-LOBBY = Subject(Source(Lookout().stamps, _events_of, keeps_seconds=0, is_slow=True), "lobby")
+LOBBY = Subject(Source(Pacer().stamps, _events_of, keeps_seconds=0, is_slow=True), "lobby")
 EVENTS = {"lobby": shapes.LobbyChange}

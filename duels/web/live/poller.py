@@ -72,13 +72,13 @@ class Poller:
         return any(watched.channels for watched in self.watched.values())
 
     async def _poll(self) -> None:
-        beat = round = -1.0
+        beat = slow_round = -1.0
         while self._has_watchers():
             self._roused.clear()
             # By the clock, so that work on a hidden game does not shift the looks after it.
-            now, last_beat, last_round = time.monotonic(), beat, round
-            beat, round = now // POLL_SECONDS, now // ROUND_SECONDS
-            self._mark_stale(is_beat=beat != last_beat, is_round=round != last_round)
+            now, last_beat, last_round = time.monotonic(), beat, slow_round
+            beat, slow_round = now // POLL_SECONDS, now // ROUND_SECONDS
+            self._mark_stale(is_beat=beat != last_beat, is_round=slow_round != last_round)
             try:
                 await self._before_each(self)
                 for source, watched in list(self.watched.items()):
