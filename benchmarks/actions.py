@@ -19,6 +19,7 @@ from benchmarks.harness import IS_TINY, Report, beside, new_site, percentile, si
 CONNECTIONS = 16  # as the baseline's
 PACED_CONNECTIONS = sized(100, tiny=16)
 HISTORY = sized(100_000, tiny=1_000)
+EXAMINE = "from duels.services import examining; examining.examine_all()"
 WAVE = sized(1_000, tiny=5)
 WAVE_SET_UP_SECONDS = sized(60, tiny=5)
 
@@ -122,6 +123,7 @@ def main():
         history.fill(HISTORY)
         site.duelctl("backup", site.folder / "short.backup")
         short.duelctl("restore", site.folder / "short.backup")
+        short.run("shell", "-c", EXAMINE).check_returncode()  # as `history.fill` does
         history.fill(9 * HISTORY)
         players = site.players(*names)
         tables = {

@@ -18,7 +18,7 @@ from duels.rules.game import Move
 from duels.rules.legality import legal
 from duels.rules.settings import Rules
 from duels.rules.shoe import SEED_BYTES
-from duels.services import ratings
+from duels.services import examining, ratings
 from ledger import chain, store
 from ledger.locks import writing
 from ledger.models import Stream
@@ -42,6 +42,7 @@ def fill(events: int) -> int:
             added += len(duels[-1].records)
         write(duels)
     tallies.rebuild()
+    examining.examine_all()  # or the worker would go through all of it while something else is measured
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # as autovacuum would have, on a site that grew this big

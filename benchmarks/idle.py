@@ -21,11 +21,9 @@ def set_the_scene():
     """A past, a tournament that takes entries, and a schedule. Nothing is due for days."""
     from benchmarks import history
     from duels.players.models import Player
-    from duels.services import examining
     from tournaments.services import entries, schedules, setup
 
     history.fill(EVENTS)
-    examining.examine_all()
     later = datetime.now(UTC) + timedelta(days=3)
     cup = setup.create(fields={"name": "Cup", "starts_at": later.isoformat(), **SWISS}, by=None)
     entries.enter(tournament_id=cup, players=list(Player.objects.filter(is_bot=False)[:ENTRANTS]), by=None)
