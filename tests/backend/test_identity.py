@@ -71,10 +71,10 @@ def test_a_token_expires_with_its_streams(ada, anyone, clock):
     brief = holding(anyone.post("/tokens", wish | {"expires_at": in_minutes(1)}))
     stream = sign_ins.SignIn(ada.player.pk, token=tokens.digest(brief.token))
     clock.shift(59)
-    assert (brief.get("/me")["username"], sign_ins.revoked([stream])) == ("ada", [])
+    assert (brief.get("/me")["username"], sign_ins.revoked([stream])) == ("ada", set())
     clock.shift(1)
     brief.get("/me", expect=401)
-    assert (len(ada.all("/me/tokens")), sign_ins.revoked([stream])) == (1, [stream])
+    assert (len(ada.all("/me/tokens")), sign_ins.revoked([stream])) == (1, {stream})
 
 
 def test_my_data_has_my_games_and_nobody_elses_hidden_one(ada, bob, olga):

@@ -1,9 +1,10 @@
 """`ledger verify --since` and `--save`."""
 
+import io
 import json
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -254,4 +255,8 @@ def test_a_tournament_is_audited_again_when_only_a_duel_of_its_has_changed(cup, 
     store.insert_records([last._replace(version=last.version + 1, type=type, data=data)])
     rehash(played)
     cover_up(played)
-    fails(file, f"{cup.id}, event .*still counts, but its own ledger voids it")
+    printed = io.StringIO()  # the error names only the first fault, which may be the duel's own
+    with pytest.raises(CommandError):
+        call_command("ledger", "verify", "--since", str(file), "--json", stdout=printed)
+    problems = {fault["stream"]: fault["problem"] for fault in json.loads(printed.getvalue())["faults"]}
+    assert "still counts, but its own ledger voids it" in problems[cup.id]
