@@ -25,7 +25,7 @@ MAX_BYTES = 512 * 2**20  # about four million streams
 
 class BadCheckpoint(Exception):
     def __init__(self, path: Path, why: object) -> None:
-        super().__init__(f"{path.name} is not a whole checkpoint from `duelctl ledger checkpoint`: {why}.")
+        super().__init__(f"{path.name} is not a whole checkpoint: {why}.")
 
 
 class Checkpoint(msgspec.Struct):
@@ -57,6 +57,8 @@ def draft(path: Path, *, verified: bool) -> Iterator[Callable[[], None]]:
     """
     if path.exists() and not path.is_file():
         raise OSError(f"Cannot save a checkpoint as {path}: it is not a regular file.")
+    if path.exists() and not _may_be_replaced(path):
+        raise OSError(f"Cannot save a checkpoint as {path}: that would replace a file of another kind.")
     heads_now = heads.columns("version", "hash", "sealed")
     marks = (Mark(stream, version, hash) for stream, version, hash, sealed in heads_now if not sealed)
     with ExitStack() as stack:
@@ -65,6 +67,12 @@ def draft(path: Path, *, verified: bool) -> Iterator[Callable[[], None]]:
             file = stack.enter_context(tempfile.TemporaryFile("w+", dir=path.parent, encoding="utf-8"))
             file.writelines(f"{line}\n" for line in _lines(marks, verified=verified))
         yield lambda: _save(file, path)
+
+
+def _may_be_replaced(path: Path) -> bool:
+    with _saving(path), path.open("rb") as file:
+        beginning = file.read(100).replace(b"\0", b"")  # as UTF-16 has between its letters
+    return not beginning or b'"taken_at"' in beginning
 
 
 def _save(content: IO[str], path: Path) -> None:

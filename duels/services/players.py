@@ -133,6 +133,12 @@ def lately_renamed() -> set[int]:
     return {id for title, about in latest if title in (RENAME, ERASE) for id in mentions.players_in(about)}
 
 
+def last_rename() -> int | None:
+    """The id of its entry in the log, if that is among the last."""
+    latest = log.newest().values_list("id", "title")[:LATELY]
+    return next((id for id, title in latest if title in (RENAME, ERASE)), None)
+
+
 def forget_names(player: Player) -> None:
     """A rename is the one entry about a player that has their names as text."""
     renames = log.about("player", player.pk).filter(title=RENAME, about=mentions.of(player.pk))

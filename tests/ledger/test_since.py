@@ -260,3 +260,14 @@ def test_a_tournament_is_audited_again_when_only_a_duel_of_its_has_changed(cup, 
         call_command("ledger", "verify", "--since", str(file), "--json", stdout=printed)
     problems = {fault["stream"]: fault["problem"] for fault in json.loads(printed.getvalue())["faults"]}
     assert "still counts, but its own ledger voids it" in problems[cup.id]
+
+
+def test_only_a_checkpoint_or_an_empty_file_is_saved_over(db, file):
+    file.write_text('{"name": "Cup"}')
+    with pytest.raises(CommandError, match="would replace a file of another kind"):
+        save(file)
+    assert file.read_text() == '{"name": "Cup"}'
+    file.write_text("")
+    save(file)
+    file.write_text(file.read_text(), encoding="utf-16")
+    save(file)

@@ -43,6 +43,18 @@ def test_tournaments_and_schedules_are_changes(olga, ada, tmp_path):
     assert changes(lambda: duelctl("schedule", "pause", selectors.schedules()[0].id))
 
 
+def test_each_new_name_is_a_change(ada):
+    def stamp():
+        return lobby.Pacer().stamps(["lobby"])
+
+    ada.open()
+    for old, new in (("ada", "adele"), ("adele", "addie")):
+        before = stamp()
+        assert stamp() == before
+        duelctl("player", "rename", old, new)
+        assert stamp() != before
+
+
 def test_only_the_newest_duels_under_way_are_read(monkeypatch, clock, ada, bob):
     monkeypatch.setattr(selectors.lobby, "NEWEST_DUELS", 1)
     old = ada.open(against=bob)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from duels.services import players
 from duels.web.live.hub import hub
 from duels.web.live.sources import EventsByViewer, Source, Subject, event
 from tournaments import selectors, shapes
@@ -21,7 +22,7 @@ class Pacer:
     def stamps(self, ids: Sequence[str]) -> dict[str, object]:
         now = time.monotonic()
         if now >= self._next_look_at:
-            before, self._stamp = self._stamp, selectors.lobby_stamp()
+            before, self._stamp = self._stamp, (selectors.lobby_stamp(), players.last_rename())
             self._next_look_at = now + (LOOK_SECONDS if self._stamp == before else _seconds_for_all())
         return dict.fromkeys(ids, self._stamp)
 
