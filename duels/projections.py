@@ -17,7 +17,7 @@ tournament_duel_ended = Signal()  # with `duel_id`, in the transaction that ends
 
 
 def player_topic(player: int) -> str:
-    """Announced when they gain an invitation, or a seat or an entry of theirs changes."""
+    """Announced when they gain an invitation, or a seat, an entry or a place of theirs changes."""
     return f"player:{player}"
 
 

@@ -73,11 +73,15 @@ def _as_text(value: object) -> object:
     return f"\\x{value.hex()}" if isinstance(value, bytes) else value
 
 
-def one_of(values: Sequence[int] | Sequence[str]) -> tuple[str, list[object]]:
-    """What follows a column to ask for any of these ids, and its one parameter however many they are."""
-    if not is_postgresql():
-        return "IN (SELECT value FROM json_each(?))", [msgspec.json.encode(values).decode()]
-    return "= ANY(?)", [array(values)]
+def select_among(statement: str, ids: Sequence[int] | Sequence[str], *rest: object) -> list[Any]:
+    """A `{0}` after a column asks for any of these ids, in one parameter. The `rest` must come after it."""
+    if not ids:
+        return []
+    if is_postgresql():
+        condition, listed = "= ANY(?)", array(ids)
+    else:
+        condition, listed = "IN (SELECT value FROM json_each(?))", msgspec.json.encode(ids).decode()
+    return execute(statement.format(condition), [*[listed] * statement.count("{0}"), *adapted(rest)])
 
 
 def array(ids: Sequence[int] | Sequence[str]) -> str:

@@ -99,9 +99,8 @@ def read_states(kind: Kind[State], streams: Iterable[str]) -> dict[str, State]:
 
 
 def read_heads(kind: Kind[State], streams: Iterable[str]) -> dict[str, Head[State]]:
-    is_wanted, wanted = sql.one_of(list(filter(is_id, streams)))
-    statement = f"SELECT id, version, hash, state FROM ledger_stream WHERE id {is_wanted} AND kind = ?"
-    rows = sql.execute(statement, [*wanted, kind.name])
+    statement = "SELECT id, version, hash, state FROM ledger_stream WHERE id {0} AND kind = ?"
+    rows = sql.select_among(statement, list(filter(is_id, streams)), kind.name)
     return {id: Head(kind, id, version, hash, kind.load(state)) for id, version, hash, state in rows}
 
 

@@ -99,7 +99,10 @@ def _open_duel_changes(t: Tournament) -> Iterator[Change]:
         yield from changes_between(_open_duels_of(t, old), _open_duels_of(t, new))
 
 
-_PLACES = Projection(models.Place, "tournament_id", _place_rows, changes=_place_changes)
+# A finished tournament that reopens takes its places away, which tells its players.
+_PLACES = Projection(
+    models.Place, "tournament_id", _place_rows, changes=_place_changes, announces=("player_id", player_topic)
+)
 
 TOURNAMENTS = Kind(
     name="tournament",

@@ -23,9 +23,8 @@ _STAMPS = """SELECT s.id, s.version, p.username FROM ledger_stream s, duels_seat
 
 def _stamps(ids: Sequence[str]) -> Mapping[str, object]:
     """With the names in it, or a new name would go out with the next step of a hidden game, and betray it."""
-    is_watched, watched = sql.one_of(ids)
     stamps: dict[str, set[object]] = defaultdict(set)
-    for duel_id, version, username in sql.execute(_STAMPS.format(is_watched), watched * 2):
+    for duel_id, version, username in sql.select_among(_STAMPS, ids):
         stamps[duel_id] |= {version, username}
     return stamps
 

@@ -164,8 +164,8 @@ def find(username: str, *, field: str | None = None) -> Player:
 
 
 def usernames(ids: Iterable[int | None]) -> Usernames:
-    is_wanted, wanted = sql.one_of(list({id for id in ids if id is not None}))
-    rows = sql.execute(f"SELECT id, username, is_marked_bot FROM players_player WHERE id {is_wanted}", wanted)
+    wanted = list({id for id in ids if id is not None})
+    rows = sql.select_among("SELECT id, username, is_marked_bot FROM players_player WHERE id {0}", wanted)
     return Usernames({id: name for id, name, _ in rows}, {id for id, _, is_marked in rows if is_marked})
 
 

@@ -48,9 +48,9 @@ def carry_on(site, release):
     return outcome
 
 
-def assert_log_has_the_ruling(site):
-    [ruling] = site.duelctl("log", "Rule on a match")
-    assert (ruling["by"], ruling["reason"]) == ("olga", "As agreed at the café.")
+def assert_log_has_the_rulings(site, release):
+    rulings = [(entry["by"], entry["reason"]) for entry in site.duelctl("log", "Rule on a match")]
+    assert rulings == [("olga", "As agreed at the café.")] * (1 if release.name == "0.1.0" else 2)
 
 
 def test_this_version_has_a_set_of_fixtures():
@@ -83,7 +83,7 @@ def test_a_saved_database_opens_whole_and_can_be_played_on(release, site):
     else:
         site.env["DATABASE_URL"] = f"sqlite:///{database}"
     assert site.duelctl("ledger", "verify").items() >= saved(release, "site")["ledger"].items()
-    assert_log_has_the_ruling(site)
+    assert_log_has_the_rulings(site, release)
     assert carry_on(site, release) == {"duel": "finished", "champion": "ada", "slots": 1}
 
 
@@ -92,7 +92,7 @@ def test_a_saved_backup_restores_whole_and_can_be_played_on(release, site):
     restored, ledger = site.duelctl("restore", release / "backup.jsonl.gz"), saved(release, "site")["ledger"]
     assert len(restored["voided"]) == ledger["sealed"]
     assert site.duelctl("ledger", "verify")["streams"] == ledger["streams"] + ledger["sealed"]
-    assert_log_has_the_ruling(site)
+    assert_log_has_the_rulings(site, release)
     assert carry_on(site, release) == {"duel": "cancelled", "champion": "ada", "slots": 1}
 
 

@@ -132,7 +132,7 @@ def heard(committing_db):
     notices.close()
 
     def take():
-        sql.execute("SELECT")
+        connection.connection.execute("SELECT")
         return [notice.payload.split() for notice in connection.connection.notifies(timeout=0)]
 
     changes.announce(["any that earlier tests never committed"])

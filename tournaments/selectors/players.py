@@ -51,7 +51,7 @@ def _add_seats(agendas: Mapping[int, Agenda]) -> None:
     )
     # Only on a player's own turn: otherwise the deadline may be that of a hidden game.
     own_deadline = Case(When(to_play=True, then="duel__due_at"))
-    seats = seats.order_by("is_alone", own_deadline, "duel__opened_at")
+    seats = seats.order_by("is_alone", own_deadline, "duel__opened_at", "duel_id")
     grace_ends_by = clock.now() + timedelta(seconds=settings.AWAY_SECONDS)
     ending_soon = []  # only these can be in their grace, so no other game is read
     columns = ("player_id", "duel_id", "to_play", "is_released", "is_playing", "is_alone", "duel__due_at")
@@ -72,7 +72,7 @@ def _add_seats(agendas: Mapping[int, Agenda]) -> None:
 
 
 def _add_invitations(agendas: Mapping[int, Agenda]) -> None:
-    invited = duel_models.Duel.objects.filter(invited_id__in=list(agendas)).order_by("opened_at")
+    invited = duel_models.Duel.objects.filter(invited_id__in=list(agendas)).order_by("opened_at", "id")
     for guest, duel in invited.values_list("invited_id", "id"):
         assert guest
         agendas[guest].invitations.append(duel)
@@ -80,7 +80,7 @@ def _add_invitations(agendas: Mapping[int, Agenda]) -> None:
 
 def _add_entries(agendas: Mapping[int, Agenda]) -> None:
     is_open = Q(tournament__status="open", tournament__check_in_opens_at__lte=clock.now())
-    entries = _entries(list(agendas)).order_by("tournament__created_at")
+    entries = _entries(list(agendas)).order_by("tournament__created_at", "tournament_id")
     entries = entries.annotate(must_check_in=is_open & Q(checked_in=False))
     columns = ("player_id", "tournament_id", "absent", "must_check_in")
     for player, tournament, is_absent, must_check_in in entries.values_list(*columns):
