@@ -97,6 +97,7 @@ def test_every_change_that_a_live_stream_shows_is_announced(monkeypatch):
     assert len(announced) > 100
 
 
+@pytest.mark.slow
 def test_it_catches_a_change_that_is_not_announced(monkeypatch):
     announcements.require_them(monkeypatch)
     monkeypatch.setattr("ledger.projections.announce", lambda topics: None)
