@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 
 from tests.helpers import eventually
+from tests.killable import Killable
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 UNITS = DEPLOY / "systemd"
@@ -56,7 +57,7 @@ def environment():
     return dict(re.findall(r"^(\w+)=(.*)$", (DEPLOY / "duels.env").read_text(), re.MULTILINE))
 
 
-class Nginx:
+class Nginx(Killable):
     """With the shipped site. `ports` has a free port for each that the site names."""
 
     def __init__(self, folder):
@@ -64,13 +65,6 @@ class Nginx:
         self.url = f"https://127.0.0.1:{self.ports['443']}"
         subprocess.run(_SELF_SIGNED.split(), cwd=folder, check=True, capture_output=True)
         self.trust = ssl.create_default_context(cafile=folder / "fullchain.pem")
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
 
     def start(self):
         configuration = _nginx_configuration(self._folder, self.ports)

@@ -16,6 +16,7 @@ import pytest
 import redis
 
 from tests.helpers import eventually
+from tests.killable import Killable
 from tests.server import is_alive
 
 IS_ROOT = os.geteuid() == 0
@@ -122,17 +123,10 @@ class PgBouncer:
             return connection.execute("SELECT")
 
 
-class Redis:
+class Redis(Killable):
     def __init__(self, folder):
         self._folder, self._port = folder, free_port()
         self.url = f"redis://127.0.0.1:{self._port}/0"
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", "", "--dir", self._folder]

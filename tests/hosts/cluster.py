@@ -11,6 +11,7 @@ from tests.deploy import shipped
 from tests.faults.rig import Rig
 from tests.faults.services import PgBouncer
 from tests.helpers import eventually
+from tests.killable import Killable
 from tests.server import RemoteApi, Site
 
 GAME_SECONDS = 5
@@ -27,18 +28,11 @@ main()
 """
 
 
-class Service:
+class Service(Killable):
     """One process of a host. If it ends by itself it is started again, as by `Restart=always`."""
 
     def __init__(self, host, *arguments):
         self._spawn = lambda: host.spawn(*arguments)
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
 
     def start(self):
         self.process, self._killed = self._spawn(), threading.Event()
